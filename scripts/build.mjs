@@ -1,0 +1,58 @@
+// Builds dist/: the entry points, the selector engine, the prompts and the type declarations.
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { build } from 'esbuild';
+
+const root = path.join(import.meta.dirname, '..');
+const dist = path.join(root, 'dist');
+const manifest = JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8'));
+const entryPoints = {
+  index: 'src/index.ts',
+  config: 'src/config/index.ts',
+  reporter: 'src/report/index.ts',
+  cli: 'src/cli/index.ts',
+};
+
+fs.rmSync(dist, { recursive: true, force: true });
+
+await build({
+  absWorkingDir: root,
+  entryPoints: Object.fromEntries(
+    Object.entries(entryPoints).filter(([, file]) => fs.existsSync(path.join(root, file))),
+  ),
+  outdir: dist,
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
+});
+
+const { outputFiles } = await build({
+  absWorkingDir: root,
+  entryPoints: ['src/page/dom/engine.ts'],
+  bundle: true,
+  minify: true,
+  format: 'iife',
+  globalName: 'engine',
+  target: 'es2023',
+  write: false,
+});
+// Playwright evaluates an engine in every document. This one does nothing there until a step needs it.
+const engine = `(() => {
+let loaded;
+const load = () => {${outputFiles[0].text}return engine;};
+const queryAll = (root, selector) => (loaded ??= load()).queryAll(root, selector);
+return { queryAll, query: (root, selector) => queryAll(root, selector)[0] };
+})()`;
+fs.writeFileSync(path.join(dist, 'engine.js'), engine);
+fs.cpSync(path.join(root, 'src/intent/prompts'), path.join(dist, 'prompts'), { recursive: true });
+
+const tsc = path.join(root, 'node_modules/typescript/bin/tsc');
+execFileSync(
+  process.execPath,
+  [tsc, '--noEmit', 'false', '--emitDeclarationOnly', '--declaration', '--noCheck', '--outDir', 'dist/types'],
+  { cwd: root, stdio: 'inherit' },
+);

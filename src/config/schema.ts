@@ -1,0 +1,68 @@
+/** The shape of `intentwright.config.yaml`. */
+import * as z from 'zod/mini';
+
+export const MODES = ['auto', 'replay', 'refresh'] as const;
+
+const text = z.string().check(z.minLength(1, 'must not be empty'));
+const texts = z.array(text);
+const url = z
+  .string()
+  .check(
+    z.refine(
+      (value) => value.includes('${') || (/^https?:\/\//.test(value) && URL.canParse(value)),
+      'must be an http or https URL',
+    ),
+  );
+const count = z.int().check(z.minimum(0, 'must not be negative'));
+
+function isPattern(source: string): boolean {
+  try {
+    return Boolean(new RegExp(source));
+  } catch {
+    return false;
+  }
+}
+
+const modelOptions = z.strictObject({
+  name: z.optional(text),
+  baseURL: z.optional(url),
+  apiKey: z.optional(text),
+  timeout: z.optional(z.number().check(z.positive('must be a number of seconds above 0'))),
+  log: z.optional(z.boolean()),
+});
+const model = z.union([modelOptions, text, z.literal(false)]);
+
+const user = z.strictObject({
+  username: z.optional(text),
+  password: z.optional(text),
+  headers: z.optional(z.record(z.string(), text)),
+  storageState: z.optional(text),
+});
+
+const environment = z.strictObject({
+  baseURL: z.optional(url),
+  apiURL: z.optional(url),
+  writes: z.optional(z.boolean()),
+  origins: z.optional(z.array(url)),
+  users: z.optional(z.record(z.string(), user)),
+  mode: z.optional(z.enum(MODES)),
+  model: z.optional(model),
+});
+
+export const settingsFile = z.strictObject({
+  mode: z.optional(z.enum(MODES)),
+  model: z.optional(model),
+  budget: z.optional(z.strictObject({ tokens: z.optional(count) })),
+  heals: z.optional(z.strictObject({ max: z.optional(count) })),
+  redact: z.optional(
+    z.strictObject({
+      selectors: z.optional(texts),
+      patterns: z.optional(z.array(text.check(z.refine(isPattern, 'must be a regular expression')))),
+    }),
+  ),
+  environments: z.optional(z.record(z.string(), environment)),
+  generate: z.optional(z.strictObject({ start: z.optional(texts), imports: z.optional(texts) })),
+});
+
+export type SettingsFile = z.infer<typeof settingsFile>;
+export type Mode = (typeof MODES)[number];

@@ -1,0 +1,104 @@
+/** The settings in force: the file, then the chosen environment, then environment variables. */
+import { readSettingsFile, SETTINGS_FILE } from './file.js';
+import { MODES, type Mode, type SettingsFile } from './schema.js';
+
+export interface ModelSettings {
+  name: string;
+  /** Undefined for OpenAI itself. */
+  baseURL?: string;
+  /** As written, so that a `${NAME}` that is not set fails only the runs that need the key. Read it with `expand`. */
+  apiKey?: string;
+  timeoutMs: number;
+  /** Keep every outgoing request, for audit. */
+  log: boolean;
+}
+
+export interface Settings {
+  /** The folder of the Playwright config. */
+  root: string;
+  mode: Mode;
+  model?: ModelSettings;
+  tokenBudget: number;
+  maxHeals: number;
+  redact: { selectors: string[]; patterns: string[] };
+  /** `isDefault` marks the first in the file. */
+  environment?: { name: string; isDefault: boolean; baseURL?: string };
+}
+
+type Variables = NodeJS.ProcessEnv;
+
+const DEFAULT_TIMEOUT_SECONDS = 60;
+const DEFAULT_TOKEN_BUDGET = 2_000_000;
+
+/** Replaces each `${NAME}` with that environment variable. */
+export function expand(text: string, variables: Variables = process.env): string {
+  return text.replace(/\$\{(\w+)\}/g, (_match, name: string) => {
+    const value = variables[name];
+    if (value === undefined)
+      throw new Error(`${SETTINGS_FILE} uses \${${name}}, and that environment variable is not set.`);
+    return value;
+  });
+}
+
+function modeFrom(variables: Variables): Mode | undefined {
+  const text = variables.INTENTWRIGHT_MODE?.trim();
+  const mode = MODES.find((known) => known === text?.toLowerCase());
+  if (text && !mode) throw new Error(`INTENTWRIGHT_MODE is "${text}". It must be one of ${MODES.join(', ')}.`);
+  return mode;
+}
+
+function modelFrom(layers: SettingsFile['model'][], variables: Variables): ModelSettings | undefined {
+  const options = layers.map((layer) =>
+    typeof layer === 'object' ? layer : layer === undefined ? {} : { name: layer || 'off' },
+  );
+  // A key belongs to its endpoint, so an environment that names another endpoint does not inherit it.
+  const merged = options.reduce((base, layer) => ({ ...base, ...(layer.baseURL && { apiKey: undefined }), ...layer }));
+  const name = variables.INTENTWRIGHT_MODEL?.trim() || merged.name;
+  if (!name && (merged.baseURL ?? merged.apiKey))
+    throw new Error(`${SETTINGS_FILE}: model has no name. Give it one, or set INTENTWRIGHT_MODEL.`);
+  if (!name || name === 'off') return undefined;
+  const seconds = Number(variables.INTENTWRIGHT_MODEL_TIMEOUT || (merged.timeout ?? DEFAULT_TIMEOUT_SECONDS));
+  if (!(seconds > 0))
+    throw new Error(
+      `INTENTWRIGHT_MODEL_TIMEOUT is "${variables.INTENTWRIGHT_MODEL_TIMEOUT}". It must be a number of seconds above 0.`,
+    );
+  const baseURL = variables.OPENAI_BASE_URL?.trim() || (merged.baseURL && expand(merged.baseURL, variables));
+  return {
+    name: expand(name, variables),
+    baseURL,
+    apiKey: merged.apiKey,
+    timeoutMs: seconds * 1000,
+    log: merged.log ?? false,
+  };
+}
+
+/** `chosen` is the environment that a Playwright project asks for. `INTENTWRIGHT_ENV` wins over it. */
+export function loadSettings(root: string, chosen?: string, variables: Variables = process.env): Settings {
+  const file = readSettingsFile(root);
+  const names = Object.keys(file.environments ?? {});
+  const name = variables.INTENTWRIGHT_ENV?.trim() || (chosen ?? names[0]);
+  if (name !== undefined && !names.includes(name))
+    throw new Error(
+      `There is no environment "${name}" in ${SETTINGS_FILE}. It has ${names.length > 0 ? names.join(', ') : 'none'}.`,
+    );
+  const environment = name === undefined ? undefined : file.environments?.[name];
+  return {
+    root,
+    mode: modeFrom(variables) ?? environment?.mode ?? file.mode ?? 'auto',
+    model: modelFrom([file.model, environment?.model], variables),
+    tokenBudget: file.budget?.tokens ?? DEFAULT_TOKEN_BUDGET,
+    maxHeals: file.heals?.max ?? Infinity,
+    redact: { selectors: file.redact?.selectors ?? [], patterns: file.redact?.patterns ?? [] },
+    environment:
+      name === undefined
+        ? undefined
+        : {
+            name,
+            isDefault: name === names[0],
+            baseURL: environment?.baseURL && expand(environment.baseURL, variables),
+          },
+  };
+}
+
+export const isCI = (variables: Variables = process.env): boolean =>
+  !['', '0', 'false'].includes(variables.CI?.toLowerCase() ?? '');

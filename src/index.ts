@@ -1,0 +1,4 @@
+export type { CheckOptions, Intent, StepOptions } from './intent/api.js';
+export { expect, test, type IntentOptions } from './intent/fixture.js';
+export type { Value, Values } from './intent/values.js';
+export { secret, type Secret } from './redact/secret.js';

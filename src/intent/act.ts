@@ -1,0 +1,90 @@
+/** Runs a step that does something. */
+import type { Locator } from '@playwright/test';
+import { drag } from '../page/actions.js';
+import { findElement, type Hit } from '../page/search.js';
+import type { Purpose, Reading } from '../page/types.js';
+import { View } from '../page/view.js';
+import { pursue } from './goal.js';
+import type { Action, Verb } from './parse/action.js';
+import { parseTarget, type TargetPhrase } from './parse/target.js';
+import { hasMark } from './parse/template.js';
+import { handleOf, keyFor, notReady, perform, PURPOSES, type Input } from './perform.js';
+import { replay } from './replay.js';
+import { Resolver, type Options } from './resolve/resolver.js';
+import type { Step } from './step.js';
+
+/** The element behind a Locator that the test has handed to a step. */
+export async function hitOn(step: Step, locator: Locator, purpose: Purpose): Promise<Hit | undefined> {
+  return (await findElement(new View(locator, step.view.hide), { purpose, readings: [{ css: ':scope' }] })).hits[0];
+}
+
+async function handed(
+  step: Step,
+  locator: Locator,
+  purpose: Purpose,
+  optional: boolean | undefined,
+): Promise<Hit | undefined> {
+  if (optional && !(await locator.isVisible())) return undefined;
+  await locator.waitFor({ state: 'attached', signal: step.clock.signal });
+  const hit = await hitOn(step, locator, purpose);
+  if (!hit) throw new Error(`${locator.toString()} left the page.`);
+  return hit;
+}
+
+export function resolve(
+  step: Step,
+  target: TargetPhrase,
+  purpose: Purpose,
+  options: Options,
+  verb?: Verb,
+): Promise<Hit | undefined> {
+  const locator = step.bindings.locator(target.main.scopes.length === 0 ? target.main.name : undefined);
+  if (locator) return handed(step, locator, purpose, options.optional);
+  return new Resolver(step, target, purpose, options).wait((hit) => verb && notReady(verb, hit));
+}
+
+function inputOf(step: Step, { verb, value, keyByKey }: Action): Input {
+  if (value === undefined) return { texts: [] };
+  if (verb !== 'select') return { texts: step.bindings.strings(value), keyByKey };
+  const counted = hasMark(value)
+    ? undefined
+    : parseTarget(`${value} option`).readings.find(({ ordinal, name }) => ordinal && !name && /^[a-z\d]/.test(value));
+  const pattern = step.bindings.locator(value) || step.bindings.isList(value) ? undefined : step.bindings.text(value);
+  const option: Reading | undefined = counted
+    ? { ordinal: counted.ordinal }
+    : typeof pattern === 'object'
+      ? { name: pattern }
+      : undefined;
+  return option ? { texts: [], options: [option] } : { texts: step.bindings.strings(value) };
+}
+
+/** Returns false if the action turns out to be a goal. */
+async function actOnce(step: Step, action: Action, part: number): Promise<boolean> {
+  const { verb, target, destination, optional, loose } = action;
+  const input = inputOf(step, action);
+  const purpose = PURPOSES[verb];
+  if (!target && verb === 'press') return step.view.page.keyboard.press(keyFor(input.texts[0] ?? '')).then(() => true);
+  const options = { part, optional, loose };
+  const isHanded = !target || step.bindings.locator(target.main.name);
+  if (!isHanded && (await replay(new Resolver(step, target, purpose, options), verb, input))) return true;
+
+  const hit = await (target
+    ? resolve(step, target, purpose, options, verb)
+    : handed(step, step.view.top.root.locator(':focus'), purpose, optional));
+  if (!hit) return !loose || Boolean(optional);
+  if (destination) {
+    const end = await resolve(step, destination, purpose, { part: part + 1 }, verb);
+    if (end) await drag(handleOf(step, hit), handleOf(step, end));
+  } else await perform(step, verb, handleOf(step, hit), hit.query, input);
+  return true;
+}
+
+export async function act(step: Step, actions: Action[] | undefined): Promise<void> {
+  if (!actions || step.variants(0).some((variant) => variant.plan)) return pursue(step);
+  let part = 0;
+  for (const action of actions) {
+    if (!(await actOnce(step, action, part))) return pursue(step);
+    part += action.destination ? 2 : 1;
+    step.restartClock();
+  }
+}

@@ -1,0 +1,80 @@
+/** Playwright's `test` and `expect`, with the `intent` fixture. */
+import path from 'node:path';
+import { expect as baseExpect, test as base, type FullConfig } from '@playwright/test';
+import { loadSettings, type Settings } from '../config/settings.js';
+import { watchHidden } from '../page/hidden.js';
+import { registerEngine } from '../page/selector.js';
+import { guardReports, releaseReports } from '../redact/outgoing.js';
+import { concealPattern } from '../redact/redactor.js';
+import { createIntent, type Intent } from './api.js';
+import { Session } from './session.js';
+
+export interface IntentOptions {
+  /** The environment of `intentwright.config.yaml` that this project runs against. */
+  intentEnvironment: string | undefined;
+}
+
+interface TestFixtures {
+  intent: Intent;
+  _intentStarted: number;
+}
+
+let current: Session | undefined;
+
+function settingsFor(config: FullConfig, environment: string | undefined): Settings {
+  const settings = loadSettings(config.configFile ? path.dirname(config.configFile) : config.rootDir, environment);
+  const updating =
+    ['all', 'changed'].includes(config.updateSnapshots) &&
+    config.argv.some((argument) => /^(?:-u|--update-snapshots)/.test(argument));
+  return updating && !process.env.INTENTWRIGHT_MODE ? { ...settings, mode: 'refresh' } : settings;
+}
+
+export const test = base.extend<TestFixtures, IntentOptions & { _intentSettings: Settings }>({
+  intentEnvironment: [undefined, { scope: 'worker', option: true }],
+
+  _intentSettings: [
+    async ({ playwright, intentEnvironment }, use, { config }) => {
+      const settings = settingsFor(config, intentEnvironment);
+      guardReports();
+      for (const pattern of settings.redact.patterns) concealPattern(pattern);
+      await registerEngine(playwright.selectors);
+      await use(settings);
+    },
+    { scope: 'worker', auto: true, box: true },
+  ],
+
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's dependencies from this pattern.
+  _intentStarted: [({}, use) => use(Date.now()), { auto: true, box: true }],
+
+  context: [
+    async ({ context, _intentSettings: { redact } }, use) => {
+      const stop = redact.selectors.length > 0 ? watchHidden(context, redact.selectors) : undefined;
+      await use(context);
+      await stop?.();
+    },
+    { scope: 'test', box: true },
+  ],
+
+  intent: [
+    async ({ page, _intentSettings, _intentStarted }, use, testInfo) => {
+      const session = (current = new Session(_intentSettings, testInfo, _intentStarted));
+      await use(createIntent(session, page));
+      current = undefined;
+      releaseReports();
+      await session.finish();
+    },
+    { box: true },
+  ],
+});
+
+/** Playwright's `expect`. A check made with it backs the heals before it, as `intent.expect` does. */
+export const expect: typeof baseExpect = new Proxy(baseExpect, {
+  apply(target, self, args): unknown {
+    current?.ledger.confirm();
+    return Reflect.apply(target, self, args);
+  },
+  get(target, key): unknown {
+    if (key === 'soft' || key === 'poll') current?.ledger.confirm();
+    return Reflect.get(target, key);
+  },
+});

@@ -1,0 +1,100 @@
+/** What the steps of one test share. */
+import path from 'node:path';
+import type { TestInfo } from '@playwright/test';
+import { isCI, type Settings } from '../config/settings.js';
+import type { ModelCall, UsageRow } from '../model/types.js';
+import { hash } from '../page/text.js';
+import { OWN_CONTENT_TYPE } from '../redact/outgoing.js';
+import { Run } from '../store/run.js';
+import { ATTACHMENT, type TestRecord } from './attachment.js';
+import { CACHE_SUFFIX } from './cache/file.js';
+import { Ledger } from './cache/ledger.js';
+
+/** A step gives up this long before the test's timeout would end it without saying why. */
+const TIME_TO_EXPLAIN = 1000;
+const MOST_VALUES = 200;
+
+export class Session {
+  readonly settings: Settings;
+  readonly testInfo: TestInfo;
+  readonly run: Run;
+  readonly ledger: Ledger;
+  /** The texts that this test has typed or named. They differ from run to run, so no identity may rest on them. */
+  readonly values = new Set<string>();
+  /** The descriptions that have found an element in this test. */
+  readonly sighted = new Set<string>();
+  readonly #usage: UsageRow[] = [];
+  readonly #previous = new Map<string, string>();
+  readonly #started: number;
+
+  constructor(settings: Settings, testInfo: TestInfo, started: number) {
+    this.settings = settings;
+    this.testInfo = testInfo;
+    this.#started = started;
+    this.run = new Run(testInfo.config.projects[0]?.outputDir ?? testInfo.project.outputDir);
+    this.ledger = new Ledger(settings, this.run);
+  }
+
+  /** Replay mode has no model, whatever the settings name. */
+  get hasModel(): boolean {
+    return this.settings.model !== undefined && this.settings.mode !== 'replay';
+  }
+
+  /** An `afterEach` hook has a timeout of its own, so a deadline that has passed is none. */
+  readonly deadline = (): number => {
+    const { timeout } = this.testInfo;
+    const end = this.#started + timeout - Math.min(TIME_TO_EXPLAIN, timeout / 5);
+    return timeout > 0 && Date.now() < this.#started + timeout ? end : Infinity;
+  };
+
+  cacheFileFor(source: string): string {
+    return path.relative(this.settings.root, source).split(path.sep).join('/') + CACHE_SUFFIX;
+  }
+
+  /** Names a step's position in the test by the step before it in the same file, which moving lines does not change. */
+  advance(file: string, shape: string): string {
+    const flow = hash(this.#previous.get(file) ?? '');
+    this.#previous.set(file, shape);
+    return flow;
+  }
+
+  remember(value: string): void {
+    if (value.trim() && value.length < 200 && this.values.size < MOST_VALUES) this.values.add(value);
+  }
+
+  /** Asks once in the run for each `key`. The client is loaded here and nowhere else, so a warm run never loads it. */
+  async ask<Reply>(call: ModelCall<Reply>, key: string = call.user): Promise<Reply> {
+    const { model, root, tokenBudget } = this.settings;
+    if (!model) throw new Error('No model is set.');
+    const { askModel } = await import('../model/client.js');
+    const budget = Math.floor(tokenBudget / (this.testInfo.config.shard?.total ?? 1));
+    const context = {
+      root,
+      model,
+      budget,
+      run: this.run,
+      deadline: this.deadline(),
+      onUsage: (row: UsageRow) => void this.#usage.push(row),
+    };
+    return this.run.once(
+      JSON.stringify([model.name, call.purpose, key]),
+      () => askModel(context, call),
+      Math.min(context.deadline - Date.now(), model.timeoutMs * 4),
+    );
+  }
+
+  async finish(): Promise<void> {
+    const passed = this.testInfo.status === 'passed' && this.testInfo.expectedStatus === 'passed';
+    if (passed) await this.ledger.save();
+    const { changes } = this.ledger;
+    if (changes.length === 0 && this.#usage.length === 0) return;
+    const record: TestRecord = {
+      version: 1,
+      passed,
+      written: passed && !isCI() && this.settings.mode !== 'replay',
+      changes,
+      usage: this.#usage,
+    };
+    await this.testInfo.attach(ATTACHMENT, { body: JSON.stringify(record), contentType: OWN_CONTENT_TYPE });
+  }
+}

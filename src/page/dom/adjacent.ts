@@ -1,0 +1,101 @@
+/** Labels that are tied to a field or a value by layout alone. */
+import { tidy } from '../text.js';
+import { shownText } from './content.js';
+import { CELL, CONTROL, FIELD, HEADING, isToggle } from './roles.js';
+import { lineage, memo, parentOf } from './tree.js';
+import { boxOf, distance, isVisible, sameColumn, sameLine } from './visible.js';
+
+const LEVELS = 5;
+const SIBLINGS = 12;
+const FARTHEST_ABOVE = 60;
+
+/** The children of `node`'s parent that stand close to it in the source. */
+function siblingsOf(node: Element): Node[] {
+  const near: Node[] = [];
+  for (const step of ['previousSibling', 'nextSibling'] as const)
+    for (let at = node[step], n = 0; at && n < SIBLINGS * 2; at = at[step], n++) near.push(at);
+  return near;
+}
+
+/** The pieces of text in `node` that are free to label something. */
+function captionsIn(node: Node): Node[] {
+  if (node.nodeType === Node.TEXT_NODE)
+    return /\p{L}/u.test(node.nodeValue ?? '') && boxOf(node).width > 1 ? [node] : [];
+  if (!(node instanceof Element) || node.matches(`${CONTROL},script,style`) || node.textContent.length > 400) return [];
+  if (node instanceof HTMLLabelElement && node.control && isVisible(node.control)) return [];
+  const isLeaf = !node.querySelector(`${FIELD},button,div,p,li,td,small,br`);
+  if (isLeaf) return isVisible(node) && /\p{L}/u.test(shownText(node)) ? [node] : [];
+  return [...node.childNodes].flatMap(captionsIn);
+}
+
+const fieldsIn = (node: Node): Element[] =>
+  node instanceof Element
+    ? [...(node.matches(FIELD) ? [node] : []), ...[...node.querySelectorAll(FIELD)].slice(0, SIBLINGS)].filter(
+        isVisible,
+      )
+    : [];
+
+const textOf = (caption: Node): string =>
+  tidy(caption instanceof Element ? shownText(caption) : (caption.nodeValue ?? ''));
+
+/** The text beside or above a field, with no other field in between. */
+export const adjacentLabel = memo((field: Element): string => {
+  const box = boxOf(isVisible(field) ? field : (parentOf(field) ?? field));
+  for (const level of lineage(field).slice(0, LEVELS)) {
+    const siblings = siblingsOf(level);
+    const fields = siblings.flatMap(fieldsIn);
+    const captions = siblings.flatMap(captionsIn);
+    const nearest = (lies: (other: DOMRect) => boolean): Node | undefined => {
+      const [first] = [...captions, ...fields]
+        .filter((node) => lies(boxOf(node)))
+        .toSorted((a, b) => distance(box, boxOf(a)) - distance(box, boxOf(b)));
+      return first && captions.includes(first) ? first : undefined;
+    };
+    const left = nearest((other) => sameLine(box, other) && other.left < box.left);
+    const right = nearest((other) => sameLine(box, other) && other.right > box.right);
+    const above = nearest(
+      (other) =>
+        sameColumn(box, other) && other.bottom <= box.top + box.height / 2 && box.top - other.bottom < FARTHEST_ABOVE,
+    );
+    // In a line of boxes the labels are all on one side, and the end of the line shows which.
+    const endsInBox = fields.some(
+      (other) =>
+        sameLine(box, boxOf(other)) &&
+        !captions.some((caption) => sameLine(box, boxOf(caption)) && boxOf(caption).right > boxOf(other).right),
+    );
+    const found = isToggle(field) ? (endsInBox ? (left ?? right) : (right ?? left)) : (left ?? above);
+    if (found) return textOf(found);
+    if (level.matches('tr,li,form,fieldset,[role=row]')) break;
+  }
+  return '';
+});
+
+/** The element that shows the value for which `label` is the caption. */
+export function valueBeside(label: Element): Element | undefined {
+  const name = tidy(shownText(label));
+  const wrapper =
+    lineage(label).findLast(
+      (at) => at.textContent.length < 400 && tidy(shownText(at)) === name && !at.querySelector(FIELD),
+    ) ?? label;
+  const parent = parentOf(wrapper);
+  if (!parent) return undefined;
+  const next = wrapper.nextSibling;
+  if (next?.nodeType === Node.TEXT_NODE && /[\p{L}\p{N}]/u.test(next.nodeValue ?? ''))
+    return parent === document.body ? undefined : parent;
+  const box = boxOf(wrapper);
+  const others = siblingsOf(wrapper).filter(
+    (node): node is Element => node instanceof Element && node.checkVisibility() && !node.matches('br,hr,img,svg,i'),
+  );
+  const after = others.filter((other) => wrapper.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING);
+  if (wrapper.matches(`dt,${CELL}`)) return after.find((other) => other.textContent.trim()) ?? after[0];
+  const beside = after[0] && sameLine(box, boxOf(after[0])) ? after[0] : undefined;
+  const below = after.find((other) => sameColumn(box, boxOf(other)));
+  // In a line of captions over a line of figures, the neighbour on the line is another caption.
+  const isFigure = (other: Element | undefined): boolean => /\d/.test(other?.textContent ?? '');
+  const value =
+    beside && !(isFigure(below) && !isFigure(beside) && below !== after[1])
+      ? beside
+      : (below ?? (others.length === 1 ? others[0] : undefined));
+  const isOwn = !value?.matches(`a,button,${HEADING}`) || (value.matches(HEADING) && isFigure(value));
+  return isOwn ? value : undefined;
+}

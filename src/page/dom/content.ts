@@ -1,0 +1,140 @@
+/** The text that an element shows, and the elements that show a text. */
+import { GAP, passageTest, roughTest, tidy } from '../text.js';
+import type { Text } from '../types.js';
+import { attribute, childrenOf, closest, isElement, memo, parentOf, treesOf, type Region } from './tree.js';
+import { conceals, isConcealed, styleOf } from './visible.js';
+
+const NEVER_DRAWN = new Set(['script', 'style', 'template', 'noscript', 'head', 'title', 'desc', 'iframe', 'datalist']);
+export const EDITOR = '[contenteditable]:not([contenteditable=false])';
+export const INPUT_BUTTON = 'input[type=submit],input[type=button],input[type=reset]';
+
+/** What separates an element's text from its neighbours'. */
+function separator(element: Element): string {
+  const style = styleOf(element);
+  if (element.localName === 'br') return ' ';
+  if (style.display === 'contents') return '';
+  if (style.display === 'inline') {
+    const padded = [style.marginLeft, style.marginRight, style.paddingLeft, style.paddingRight].some(
+      (size) => parseFloat(size) > 0,
+    );
+    return padded || element.matches('a,label,time,img,svg,tspan') ? GAP : '';
+  }
+  if (style.display.startsWith('inline')) return GAP;
+  const parent = parentOf(element);
+  return parent && styleOf(parent).display.includes('flex') && styleOf(parent).flexDirection.startsWith('row')
+    ? GAP
+    : '\n';
+}
+
+/** Lets a caller replace an element's text, or leave it out with ''. */
+type Override = (element: Element) => string | undefined;
+
+function gather(element: Element, override: Override, out: string[]): void {
+  const style = styleOf(element);
+  const folded = element instanceof HTMLDetailsElement && !element.open;
+  for (const child of childrenOf(element)) {
+    if (!isElement(child)) {
+      if (child.nodeType === Node.TEXT_NODE && style.visibility === 'visible' && !folded)
+        out.push((child.nodeValue ?? '').replace(/\s+/g, ' '));
+      continue;
+    }
+    if (NEVER_DRAWN.has(child.localName) || (folded && child.localName !== 'summary')) continue;
+    if (styleOf(child).display === 'none' || styleOf(child).contentVisibility === 'hidden') continue;
+    const [gap, text] = [separator(child), override(child)];
+    out.push(gap);
+    if (text === undefined) gather(child, override, out);
+    else out.push(text);
+    out.push(gap);
+  }
+}
+
+export function textWith(element: Element, override: Override): string {
+  const out: string[] = [];
+  gather(element, override, out);
+  return out.join('');
+}
+
+/** What a user has entered is not something that the page shows. */
+export function toTheEye(element: Element): string | undefined {
+  if (conceals(element)) return '';
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
+    const output =
+      element.matches(INPUT_BUTTON) || ((element.readOnly || element.disabled) && /^text/.test(element.type));
+    return output && styleOf(element).visibility === 'visible' ? element.value : '';
+  }
+  return element.localName === 'select' || (element.hasAttribute('contenteditable') && element.matches(EDITOR))
+    ? ''
+    : undefined;
+}
+
+/** The text that a person sees in an element, with a line break around each block. */
+export const shownText = memo((element: Element): string =>
+  element.matches('input,textarea,select') ? (toTheEye(element) ?? '') : textWith(element, toTheEye),
+);
+
+/** The text that a screen reader gives for an element's content. */
+export const spokenText = (element: Element): string =>
+  textWith(element, (child) => {
+    if (child.ariaHidden === 'true' || child.matches('input,select,textarea')) return '';
+    const name =
+      attribute(child, 'aria-label') ||
+      attribute(child, 'alt') ||
+      (child.localName === 'svg' && child.querySelector('title')?.textContent);
+    return name ? ` ${name} ` : undefined;
+  });
+
+export const regionText = (region: Region): string =>
+  region.map((part) => (isDrawn(part) ? shownText(part) : '')).join('\n');
+
+export const linesOf = (text: string): string[] => text.split('\n').map(tidy).filter(Boolean);
+
+export const isDrawn = (element: Element): boolean => {
+  const parent = styleOf(element).display === 'contents' && parentOf(element);
+  return parent ? isDrawn(parent) : element.checkVisibility() && !isConcealed(element);
+};
+
+const rawText = memo((node: Node): string => node.textContent ?? '');
+
+/** The innermost elements whose text may hold `text`. Reads no styles, so it is quick on any page. */
+export function holdersOf(region: Region, text: Text): Element[] {
+  const mayHold = roughTest(text);
+  const found: Element[] = [];
+  const descend = (node: Element | ShadowRoot): void => {
+    let deeper = false;
+    for (let child = node.firstElementChild; child; child = child.nextElementSibling) {
+      if (!mayHold(child.textContent)) continue;
+      deeper = true;
+      if (!NEVER_DRAWN.has(child.localName)) descend(child);
+      else if (child.localName === 'title' && isElement(node)) found.push(node);
+    }
+    const own =
+      deeper && node.childElementCount < 50
+        ? [...node.childNodes].filter((child) => child.nodeType === Node.TEXT_NODE)
+        : [];
+    if (deeper && !mayHold(own.map((child) => child.nodeValue).join(' '))) return;
+    // Text that a component slots into its shadow root is drawn, and labels a control, there.
+    const slot = isElement(node) && node.shadowRoot && [...node.childNodes].find((child) => rawText(child).trim());
+    found.push((slot && parentOf(slot)) || (isElement(node) ? node : node.host));
+  };
+  for (const tree of region.flatMap(treesOf)) if (mayHold(rawText(tree))) descend(tree);
+  return found;
+}
+
+/** The nearest element around `element` that starts a line of its own. */
+export function blockOf(element: Element): Element {
+  let block = element;
+  for (let parent = parentOf(block); parent && separator(block) !== '\n'; parent = parentOf(block)) block = parent;
+  return block;
+}
+
+export function showsText(region: Region, text: Text, whole: boolean): boolean {
+  const holds = passageTest(text, whole);
+  if (typeof text === 'string') {
+    const likely = holdersOf(region, text).slice(0, 20);
+    const around = (holder: Element): Element =>
+      region.find((part) => part.contains(holder) && blockOf(holder).contains(part)) ?? blockOf(holder);
+    if (likely.some((holder) => !closest(holder, EDITOR) && holds(regionText([around(holder)])))) return true;
+  }
+  // Only a walk of everything drawn can tell that a text is absent.
+  return holds(regionText(region));
+}

@@ -1,0 +1,67 @@
+/** Decides whether the element that the words match is the one that was recorded. */
+import { placeCode, placeKind, rivalCode, splitCodes, titleFits } from '../identity.js';
+import { clip, hash, keyOf } from '../text.js';
+import type { Identity, Verdict } from '../types.js';
+import { placeOf } from './describe.js';
+import type { Rated } from './match.js';
+import { TITLE } from './regions.js';
+import { REGIONS, roleOf } from './roles.js';
+import { columnHash, headersOf } from './rows.js';
+import { all, attribute, closest } from './tree.js';
+import { isVisible } from './visible.js';
+
+/** Tells apart elements that the same words match. */
+export function printOf({ element, name }: Rated): string {
+  const place = placeOf(element);
+  return hash([roleOf(element), rivalCode(name?.text ?? ''), name?.grade ?? 0, place ? placeCode(place) : ''].join());
+}
+
+const sectionExists = (code: string): boolean =>
+  all([document.documentElement], `${TITLE},section[aria-label],form[aria-label],[role=region][aria-label]`).some(
+    (title) => titleFits(code, attribute(title, 'aria-label') || title.textContent) && isVisible(title),
+  );
+
+/** Why an element cannot be the recorded one, going by where it stands. */
+export function wrongPlace(element: Element, { place: code, twins }: Identity): string | undefined {
+  const place = code === undefined ? undefined : placeOf(element);
+  if (!code || !place || place.kind !== placeKind(code) || titleFits(code, place.title)) return undefined;
+  // Sections are retitled in every redesign, and often titled by data. A row or a dialog is what an action is about.
+  if (place.kind === 'section' && !twins && !sectionExists(code)) return undefined;
+  return `it is in another ${place.kind} than the recorded one: "${clip(place.title, 300)}"`;
+}
+
+function wrongRow(element: Element, recorded: string | undefined, found: string | undefined): string | undefined {
+  if (!recorded || !found) return undefined;
+  const [[was, column], [is, now]] = [recorded.split(' '), found.split(' ')];
+  if (was === 'whole' && is === 'part') return 'its row has the words only as a part of a longer name';
+  const table = column && now && column !== now ? closest(element, REGIONS.table) : undefined;
+  return table && headersOf(table).some((header) => columnHash(header) === column)
+    ? 'its row has the words in another column'
+    : undefined;
+}
+
+export function verify(rated: Rated, anchor: string | undefined, known: Identity): Verdict {
+  const { element, name } = rated;
+  const objection =
+    (known.twins && splitCodes(known.twins).includes(printOf(rated))
+      ? 'it already stood beside the recorded one'
+      : undefined) ??
+    (known.name !== undefined && keyOf(known.name) !== keyOf(name?.text ?? '')
+      ? 'it has another name than the recorded one'
+      : undefined) ??
+    wrongRow(element, known.anchor, anchor) ??
+    wrongPlace(element, known);
+  if (objection) return { is: 'other', why: objection };
+  const role = roleOf(element);
+  const isInert = (one: string): boolean => ['text', 'heading', 'cell', 'columnheader'].includes(one);
+  if (isInert(role) && ['button', 'link', 'tab', 'menuitem', 'clickable'].includes(known.role))
+    return { is: 'other', why: 'it is only text, and the recorded one was a control' };
+  const changes = [
+    role !== known.role && `the ${known.role} is now a ${role}`,
+    known.name !== undefined && name && name.text !== known.name && `its label is now "${name.text}"`,
+    known.place !== undefined &&
+      (placeKind(known.place) === 'dialog') !== (placeOf(element)?.kind === 'dialog') &&
+      'it moved into or out of a dialog',
+  ].filter(Boolean);
+  return changes.length > 0 ? { is: 'changed', why: changes.join(', and ') } : { is: 'same' };
+}

@@ -1,0 +1,124 @@
+/** How words are compared. Pure, and used both in the worker and in the page. */
+import type { Text } from './types.js';
+
+/** Separates boxes on one line. It counts as a space or as nothing, whichever lets a check match. */
+export const GAP = '\u2063';
+
+const NON_ASCII = /[^ -~\s]|\u00a0/;
+const WORD = /(?:(?<![\p{L}\p{N}])[+-](?=\p{N}))?[\p{L}\p{N}\p{M}]+(?:[+#]+(?![\p{L}\p{N}]))?|[\p{Sc}%]/gu;
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
+const LETTER = String.raw`(?![${UNSPACED}])[\p{L}\p{N}\p{M}]`;
+
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+
+/** Removes the differences that a reader does not see, and letter case. */
+export function fold(text: string): string {
+  if (!NON_ASCII.test(text)) return text.toLowerCase();
+  return text
+    .normalize('NFKC')
+    .replace(/\u00ad|\u200b|\u200e|\u200f|\ufe0f|\ufeff|[\u202a-\u202e\u2066-\u2069]/g, '')
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/[‐‑‒–—−]/g, '-')
+    .toLowerCase();
+}
+
+/** One line with single spaces. */
+export const tidy = (text: string): string =>
+  text
+    .replace(/(?<=\p{Sc})\u2063+|\u2063+(?=[.,%])/gu, '')
+    .replace(/[\s\u2063]+/g, ' ')
+    .trim();
+
+export const clip = (text: string, length: number): string =>
+  text.length > length ? `${text.slice(0, length - 1)}…` : text;
+
+export const wordsOf = (text: string): string[] =>
+  fold(text).replaceAll("'", '').replaceAll('&', ' and ').match(WORD) ?? [];
+
+/** The words that hold no digit, and so do not change with a count, a date or a record id. */
+export const steadyWords = (text: string): string[] =>
+  wordsOf(text.replace(/\S+/g, (word) => (/\d/.test(word) ? '' : word)));
+
+/** Equal for labels that differ only in case, spacing and punctuation. */
+export function keyOf(text: string): string {
+  const words = wordsOf(text);
+  return words.length > 0 ? words.join(' ').replace(/(?<!\d) | (?!\d)/g, '') : tidy(fold(text)).replaceAll(' ', '');
+}
+
+export const toRegExp = (text: Exclude<Text, string>, flags = ''): RegExp =>
+  new RegExp(text.source, [...new Set(text.flags.replace(/[gy]/g, '') + flags)].join(''));
+
+export const showText = (text: Text): string =>
+  typeof text === 'string' ? JSON.stringify(text) : `/${text.source}/${text.flags}`;
+
+/** Returns a test of whether a label is `name`: 0 to the letter, 1 but for punctuation, undefined if not. */
+export function labelTest(name: Text): (label: string) => 0 | 1 | undefined {
+  if (typeof name !== 'string') {
+    const pattern = toRegExp(name);
+    return (label) => (label && pattern.test(label) ? 0 : undefined);
+  }
+  const pictures = (text: string): string => text.match(/\p{Extended_Pictographic}/gu)?.join('') ?? '';
+  const [exact, key, drawn] = [tidy(fold(name)), keyOf(name), pictures(name)];
+  return (label) => {
+    if (!label || keyOf(label) !== key) return undefined;
+    if (tidy(fold(label)) === exact) return 0;
+    return drawn && pictures(label) && pictures(label) !== drawn ? undefined : 1;
+  };
+}
+
+/**
+ * Returns a test of whether a passage holds `text`. With `whole`, the text may not be a piece of a longer
+ * word, number or address: "2 items" is not in "12 items", "5" not in "-5" or "5.50", "paid" not in "pre-paid".
+ */
+export function passageTest(text: Text, whole: boolean): (passage: string) => boolean {
+  if (typeof text !== 'string') {
+    const pattern = toRegExp(text);
+    return (passage) => pattern.test(tidy(passage)) || passage.split('\n').some((line) => pattern.test(tidy(line)));
+  }
+  const needle = tidy(fold(text));
+  if (!needle) return (passage) => tidy(passage) === '';
+  const body = needle
+    .split(' ')
+    .map((word) => Array.from(word, escapeRegExp).join(`${GAP}*`))
+    .join(`[\\s${GAP}]+`);
+  const edge = (applies: string, guard: string): string =>
+    whole && new RegExp(applies, 'u').test(needle) ? guard : '';
+  const before =
+    edge(`^${LETTER}`, `(?<!${LETTER}[-._@]?)`) +
+    edge(String.raw`^\p{Sc}?\d`, String.raw`(?<!\d[,:]|(?<![\p{L}\d])-\p{Sc}?|(?<![\p{L}.])\.)`);
+  const after =
+    edge(`${LETTER}$`, `(?![-._@]?${LETTER})`) + edge(String.raw`\d$`, String.raw`(?![,:]\d|${GAP}+[.,]\d)`);
+  const pattern = new RegExp(before + body + after, 'u');
+  return (passage) => pattern.test(fold(passage));
+}
+
+/** A quick test that passes every raw text that could hold `text`, so that most of a page needs no closer look. */
+export function roughTest(text: Text): (raw: string) => boolean {
+  if (typeof text !== 'string') return (raw) => /\S/.test(raw);
+  const words =
+    fold(text)
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.filter((word) => word !== 'and') ?? [];
+  const pieces = words.length > 0 ? words : Array.from(keyOf(text)).slice(0, 1);
+  // Numbers and long words rule out the most, so they go first.
+  const weight = (word: string): number => word.length + (/\d/.test(word) ? 20 : 0);
+  const patterns = pieces
+    .toSorted((a, b) => weight(b) - weight(a))
+    .slice(0, 4)
+    .map(
+      (word) => new RegExp(Array.from(word.slice(0, 24), escapeRegExp).join(String.raw`[-\s'’.\u00ad\u200b]*`), 'i'),
+    );
+  const plain = !NON_ASCII.test(text) && words.length > 0;
+  return (raw) => {
+    const passage = plain ? raw : fold(raw);
+    return patterns.every((pattern) => pattern.test(passage));
+  };
+}
+
+/** FNV-1a in base 36. It tells texts apart; it is no cryptographic hash. */
+export function hash(text: string, length = 4): string {
+  let state = 0x811c9dc5;
+  for (let i = 0; i < text.length; i++) state = Math.imul(state ^ text.charCodeAt(i), 0x01000193);
+  return (state >>> 0).toString(36).padStart(length, '0').slice(-length);
+}

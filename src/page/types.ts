@@ -1,0 +1,289 @@
+/** The vocabulary shared by the worker and the code that runs in the page. Everything here survives JSON. */
+
+/** Words to look for, or a regular expression taken apart. */
+export type Text = string | { source: string; flags: string };
+
+export type RegionKind =
+  | 'dialog'
+  | 'section'
+  | 'form'
+  | 'card'
+  | 'menu'
+  | 'list'
+  | 'table'
+  | 'navigation'
+  | 'header'
+  | 'footer'
+  | 'sidebar'
+  | 'toolbar'
+  | 'frame';
+
+/** What a step's role noun says about its target. */
+export type Kind =
+  | RegionKind
+  | 'button'
+  | 'link'
+  | 'field'
+  | 'checkbox'
+  | 'radio'
+  | 'dropdown'
+  | 'tab'
+  | 'menuitem'
+  | 'option'
+  | 'icon'
+  | 'image'
+  | 'heading'
+  | 'cell'
+  | 'row'
+  | 'item'
+  | 'alert'
+  | 'spinner'
+  | 'text';
+
+/** What the step will do with its target, which decides the elements that can qualify. */
+export type Purpose =
+  | 'click'
+  | 'point'
+  | 'fill'
+  | 'select'
+  | 'option'
+  | 'toggle'
+  | 'upload'
+  | 'press'
+  | 'control'
+  | 'content'
+  | 'count'
+  | 'any';
+
+/** A part of the page that a step narrows its search to. Ordinals count from 1, and -1 is the last. */
+export interface Scope {
+  kind: RegionKind | 'row' | 'item' | 'near';
+  name?: Text;
+  ordinal?: number;
+}
+
+/** One way to understand a target: "First name" is a label, or the first of several called "name". */
+export interface Reading {
+  name?: Text;
+  kind?: Kind;
+  ordinal?: number;
+  /** Outermost first. */
+  scopes?: Scope[];
+  /** Stands in for the name of an element that has none. */
+  css?: string;
+  /** The hashed title of the row, card or section that tells the target from its namesakes. */
+  at?: string;
+  /** The hashed words that an element with no name must still show. */
+  says?: string;
+}
+
+export interface Query {
+  purpose: Purpose;
+  /** The most literal first. */
+  readings: Reading[];
+  /** Pins of elements that cannot be the target. */
+  except?: number[];
+  /** The id of the element to search in, where the page has one by that id. */
+  owner?: string;
+  /** Finds the element to search in. */
+  inside?: Query;
+}
+
+/** The row, dialog or section that an element stands in. */
+export interface Place {
+  kind: 'row' | 'dialog' | 'section';
+  title: string;
+}
+
+/** What is recorded about an element in order to know it again. Page data appears only as hashes. */
+export interface Identity {
+  role: string;
+  name?: string;
+  /** A place's kind and the hashed words of its title, or `page` for none. Absent where the step itself gives the place. */
+  place?: string;
+  /** How the step's row was named: `whole` or `part` of a cell, then the hashed column heading. */
+  anchor?: string;
+  /** The hashed elements that the same words also matched. */
+  twins?: string;
+}
+
+/** How an element compares with an identity. */
+export type Verdict = { is: 'same' } | { is: 'changed' | 'other'; why: string };
+
+/** Where an element's name came from. */
+export type NameSource =
+  'text' | 'aria' | 'label' | 'placeholder' | 'title' | 'alt' | 'adjacent' | 'column' | 'heading' | 'hint';
+
+/** The one description of an element, for resolving, healing and messages alike. */
+export interface Seen {
+  /** Names this element within its document for as long as that lives. */
+  pin: number;
+  role: string;
+  name: string;
+  source?: NameSource;
+  /** The name is only a part of the element's label, as when it has a count badge. */
+  partial?: boolean;
+  tag: string;
+  css: string;
+  place?: Place;
+  disabled?: boolean;
+  /** A modal dialog stands between the user and the element. */
+  blocked?: boolean;
+}
+
+/** What an element holds now. */
+export interface State {
+  text: string;
+  value?: string;
+  checked?: boolean;
+  selected?: boolean;
+  /** It is an option of a list that takes several. */
+  multiple?: boolean;
+  focused?: boolean;
+  editable?: boolean;
+  /** The labels of a native select's options. */
+  options?: string[];
+  /** The id of the list that a custom dropdown has opened. */
+  controls?: string;
+  expanded?: boolean;
+  /** The number of rows or items, or `unknown` where only some are rendered. */
+  count?: number | 'unknown';
+}
+
+export interface Match extends Seen {
+  reading: number;
+  /** Lower is better, and comparable between frames. */
+  rank: number;
+  /** The words fit only loosely, so a better element may be yet to appear. */
+  weak: boolean;
+  anchor?: string;
+  /** The elements that the reading's scopes stand for. */
+  scopes: Seen[];
+  state: State;
+  /** One for each identity in the request. */
+  verdicts: Verdict[];
+  /** The hash by which `twins` would list this element. */
+  print: string;
+  /** Where to click, when the middle of the element belongs to another control. */
+  point?: { x: number; y: number };
+}
+
+export interface Finding {
+  /** The best matches, at most a handful. More than one is a tie. */
+  matches: Match[];
+  ties: number;
+  /** The prints of the elements that the words match less well. */
+  prints: string[];
+  /** The pins of the best matches; for an option, of every match. */
+  pins: number[];
+  /** For each identity in the request, whether a lesser match is that element. */
+  outranked: boolean[];
+  /** Why a scope led nowhere. */
+  problem?: { scope: Scope; reason: 'missing' | 'ambiguous' | 'virtual'; among: string[] };
+}
+
+/** The other controls on the page when a target was recorded: none of them is the target renamed. */
+export interface Rivals {
+  rivals?: string;
+  /** The two controls around the target. */
+  between?: string;
+  /** The page had more controls than `rivals` lists. */
+  crowded?: boolean;
+}
+
+export interface Survey {
+  purpose: Purpose;
+  scopes?: Scope[];
+  /** The step's words, for ranking. */
+  words: string[];
+  /** Values of which a candidate's name or surroundings must show every one. */
+  values?: string[];
+  limit: number;
+  /** How many candidates may share a name and a score. */
+  repeats: number;
+  /** Offer only controls that could be these recorded targets under a new name. */
+  successorOf?: (Identity & Rivals)[];
+  /** Offer known controls all the same if they only open a menu, a tab or a panel, or have one of these names. */
+  detours?: string[];
+}
+
+export interface Candidate extends Seen {
+  score: number;
+  order: number;
+  /** The text of its row or card, or the title of its section. */
+  context: string;
+  /** The title of its row, card or section. */
+  title: string;
+  /** What it shows or holds, where that is not its name. */
+  holds?: string;
+  /** It only opens a menu, a tab or a panel. */
+  opens: boolean;
+  /** How many elements on the page repeat it, one to a row or card. */
+  peers: number;
+}
+
+export interface Surveyed {
+  candidates: Candidate[];
+  total: number;
+  /** A hash of the data that a comparison of the candidates rests on. */
+  data: string;
+  /** A list on the page renders only some of its rows. */
+  virtual: boolean;
+}
+
+/** Every question the page answers, with the type of its answer. */
+export interface Questions {
+  find: [{ query: Query; known?: Identity[] }, Finding];
+  text: [{ text: Text; whole: boolean; scopes?: Scope[] }, { shown: boolean; scoped: boolean }];
+  survey: [Survey, Surveyed];
+  rivals: [{ pin: number; purpose: Purpose }, Rivals];
+  /** The state of the element that action `id` was given, or null once it has left the page. */
+  state: [{ id: string }, (State & { around: string }) | null];
+  scroll: [{ step: 'start' | 'next' | 'restore' }, { more: boolean }];
+  outline: [{ limit: number }, string];
+}
+
+export interface FrameRef {
+  index: number;
+  css: string;
+  /** The step's scopes were met outside this frame, which lies within them. */
+  inScope: boolean;
+  blocked: boolean;
+}
+
+export interface Reply<Answer> {
+  answer: Answer;
+  frames: FrameRef[];
+  /** Texts that the `redact.selectors` setting names. */
+  hidden: string[];
+  parsing: boolean;
+}
+
+/** A request for elements rather than for an answer. */
+export interface Aim {
+  query: Query;
+  /** The element must be one of these, and ready for the action. */
+  known?: Identity[];
+  id?: string;
+  /** Fail the action, before it starts, as soon as the worker has something to decide. */
+  hasty?: boolean;
+  /** The element must be a native select with this option. */
+  option?: string;
+}
+
+export type Request =
+  | { [Op in keyof Questions]: { op: Op; hide?: string[] } & Questions[Op][0] }[keyof Questions]
+  | ({ op: 'aim' } & Aim)
+  | { op: 'frame'; index: number }
+  | { op: 'activity' }
+  | { op: 'never' }
+  | { op: 'hidden'; hide: string[] };
+
+export interface Activity {
+  /** What shows that the page is still loading. A spinner is weaker evidence than the others. */
+  loading?: 'document' | 'busy' | 'spinner';
+  size: number;
+}
+
+/** The message of the error by which a hasty aim gives up. */
+export const GAVE_UP = 'the recorded element is not there; resolving the step again';

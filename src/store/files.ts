@@ -1,0 +1,52 @@
+/** Files that several processes change at once, and that a kill must never leave half written. */
+import fs from 'node:fs';
+import path from 'node:path';
+
+/** A lock whose holder was killed is taken over after this long. */
+const STALE_LOCK_MS = 5000;
+
+/** The text of a file without its byte order mark, or undefined if there is no such file. */
+export function readText(file: string): string | undefined {
+  return fs.existsSync(file) ? new TextDecoder().decode(fs.readFileSync(file)) : undefined;
+}
+
+export async function withLock<Result>(
+  file: string,
+  work: () => Result | Promise<Result>,
+  waitMs = 60_000,
+): Promise<Result> {
+  const { lock } = await import('proper-lockfile');
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  const retries = { retries: Math.ceil(waitMs / 50), minTimeout: 10, maxTimeout: 100, randomize: true };
+  // By default a lock that a stalled process has lost throws from a timer, which would end the worker.
+  const release = await lock(file, { realpath: false, stale: STALE_LOCK_MS, retries, onCompromised: () => undefined });
+  try {
+    return await work();
+  } finally {
+    await release().catch(() => undefined);
+  }
+}
+
+/** Replaces a file with what `change` makes of its text, under a lock. Undefined stands for no file. */
+export async function updateFile(
+  file: string,
+  change: (text: string | undefined) => string | undefined,
+): Promise<void> {
+  const { default: writeAtomically } = await import('write-file-atomic');
+  await withLock(file, async () => {
+    const before = readText(file);
+    const after = change(before);
+    if (after === before) return;
+    await (after === undefined ? fs.promises.rm(file) : writeAtomically(file, after));
+  });
+}
+
+/** Makes a folder that keeps itself out of git. */
+export function ignoredFolder(folder: string): string {
+  fs.mkdirSync(folder, { recursive: true });
+  const marker = path.join(folder, '.gitignore');
+  if (!fs.existsSync(marker)) fs.writeFileSync(marker, '*\n');
+  return folder;
+}
+
+export const statePath = (root: string, name: string): string => path.join(root, '.intentwright', 'state', name);
