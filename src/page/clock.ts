@@ -29,8 +29,9 @@ export class Clock {
     const controller = (this.#controller = new AbortController());
     const limit = this.#limit;
     const expire = (): void => controller.abort(new Error('the step ran out of time'));
-    const after = (ms: number, then: () => void): void =>
-      void (ms < 2 ** 31 && this.#timers.push(setTimeout(then, ms)));
+    const after = (ms: number, then: () => void): void => {
+      if (ms < 2 ** 31) this.#timers.push(setTimeout(then, ms));
+    };
     this.#started = performance.now();
     after(this.#deadline() - Date.now(), expire);
     if (typeof limit === 'number') after(limit || Infinity, expire);

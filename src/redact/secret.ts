@@ -6,7 +6,8 @@ const hidden = new WeakMap<Secret, string>();
 
 /** A value that steps can type and check, but that nothing shows. */
 export class Secret {
-  declare private readonly brand: never;
+  /** Keeps any other object with a `toString` from passing for one. */
+  declare protected readonly brand: never;
 
   toString(): string {
     return MASK;

@@ -59,7 +59,7 @@ export function toTheEye(element: Element): string | undefined {
   if (conceals(element)) return '';
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
     const output =
-      element.matches(INPUT_BUTTON) || ((element.readOnly || element.disabled) && /^text/.test(element.type));
+      element.matches(INPUT_BUTTON) || ((element.readOnly || element.disabled) && element.type.startsWith('text'));
     return output && styleOf(element).visibility === 'visible' ? element.value : '';
   }
   return element.localName === 'select' || (element.hasAttribute('contenteditable') && element.matches(EDITOR))

@@ -65,8 +65,9 @@ function isUsable(element: Element): boolean {
 /** Whatever the words could be a name of. `rate` decides which they are. */
 function gather(region: Region, name: Text, holders: Element[]): Map<Element, Element> {
   const found = new Map<Element, Element>();
-  const add = (element: Element | null | undefined, holder: Element): void =>
-    void (element && !found.has(element) && found.set(element, holder));
+  const add = (element: Element | null | undefined, holder: Element): void => {
+    if (element && !found.has(element)) found.set(element, holder);
+  };
   const mayHold = roughTest(name);
   for (const holder of holders) {
     const label = closest(holder, 'label') as HTMLLabelElement | undefined;
