@@ -50,3 +50,9 @@ export function ignoredFolder(folder: string): string {
 }
 
 export const statePath = (root: string, name: string): string => path.join(root, '.intentwright', 'state', name);
+
+/** The nearest folder, at or above `from`, that holds one of `names`. */
+export function folderWith(names: string[], from: string): string | undefined {
+  if (names.some((name) => fs.existsSync(path.join(from, name)))) return from;
+  return path.dirname(from) === from ? undefined : folderWith(names, path.dirname(from));
+}

@@ -1,0 +1,43 @@
+#!/usr/bin/env node
+/** The `intentwright` command. Each command's code is loaded only when it is named. */
+import fs from 'node:fs';
+import { EXIT, type Command } from './command.js';
+import { findRoot, takeConfig } from './root.js';
+
+const COMMANDS = new Map<string, { does: string; load: () => Promise<Command> }>([]);
+
+const HELP = `Usage: intentwright COMMAND [options]
+
+${[...COMMANDS].map(([name, { does }]) => `  ${name.padEnd(8)} ${does}`).join('\n')}
+
+  -c, --config PATH   The Playwright config or its folder. Default: the nearest at or above the working directory
+  -h, --help          This text, or after a command, how to use it
+  -v, --version       The version
+
+Run tests with: npx playwright test`;
+
+const isHelp = (argument: string): boolean => argument === '--help' || argument === '-h';
+
+function print(text: string): number {
+  console.log(text);
+  return EXIT.done;
+}
+
+async function main(argv: string[]): Promise<number> {
+  const { config, rest } = takeConfig(argv);
+  const [name, ...args] = rest[0] === 'help' ? [...rest.slice(1), '--help'] : rest;
+  if (name === undefined) throw new Error(HELP);
+  if (isHelp(name)) return print(HELP);
+  if (name === '--version' || name === '-v') {
+    const manifest = fs.readFileSync(new URL('../package.json', import.meta.url), 'utf8');
+    return print((JSON.parse(manifest) as { version: string }).version);
+  }
+  const command = await COMMANDS.get(name)?.load();
+  if (!command) throw new Error(`There is no command ${JSON.stringify(name)}.\n\n${HELP}`);
+  return args.some(isHelp) ? print(command.usage) : command.run({ root: findRoot(config), args });
+}
+
+process.exitCode = await main(process.argv.slice(2)).catch((error: unknown) => {
+  console.error(error instanceof Error ? error.message : error);
+  return EXIT.badInput;
+});
