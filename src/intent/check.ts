@@ -8,6 +8,7 @@ import { hitOn } from './act.js';
 import { judge } from './judge.js';
 import { meaningOf } from './meaning.js';
 import { NUMBER_WORDS, parseCheck, type Bound, type Check, type Comparison } from './parse/check.js';
+import { describes, type TargetPhrase } from './parse/target.js';
 import { sourceText, type Phrase } from './parse/template.js';
 import { presence, targetSight, textSight } from './presence.js';
 import { showSeen } from './resolve/explain.js';
@@ -126,6 +127,13 @@ async function withPageText(step: Step, fault: string | undefined): Promise<stri
     : fault;
 }
 
+/** "the error message" describes what it means, whereas "the save button" gives its label. */
+function isDescription({ main: { name, kind } }: TargetPhrase): boolean {
+  const isLabelled =
+    kind !== undefined && ['button', 'link', 'tab', 'field', 'checkbox', 'row', 'dialog'].includes(kind);
+  return describes(name) || (!isLabelled && /^\p{Ll}[\p{L} -]*$/u.test(name ?? ''));
+}
+
 async function onVisibility(
   step: Step,
   { target, negated }: Extract<Check, { test: 'visible' }>,
@@ -141,7 +149,8 @@ async function onVisibility(
     return undefined;
   }
   // Words that have never found anything would be absent from any page.
-  if (target.vague && (await sight()).seen === undefined && !session.sighted.has(sought)) return judge(step);
+  if (negated && isDescription(target) && (await sight()).seen === undefined && !session.sighted.has(sought))
+    return judge(step);
   return withPageText(step, await until(step, presence(step, sight, negated, sought)));
 }
 

@@ -39,7 +39,7 @@ function aliasesOf(step: Step, name: string): Text[] {
   );
 }
 
-export function targetSight(step: Step, { readings, main, phrase }: TargetPhrase, negated: boolean): Sight {
+export function targetSight(step: Step, { readings, main, phrase, vague }: TargetPhrase, negated: boolean): Sight {
   const { bindings, view, template } = step;
   const locator = bindings.locator(main.name);
   if (locator)
@@ -54,7 +54,7 @@ export function targetSight(step: Step, { readings, main, phrase }: TargetPhrase
       (!hasMark(reading.name ?? '') && reading.scopes.length === 0) ||
       reading.scopes.length === main.scopes.length,
   );
-  const texts = plausible.filter(isText).map((reading) => ({
+  const texts = plausible.filter((reading) => !vague && isText(reading)).map((reading) => ({
     reading,
     sight: textSight(step, bindings.text(reading.name ?? ''), true, bindings.scopes(reading.scopes)),
   }));

@@ -38,7 +38,7 @@ const KEY_BY_KEY = /,? (?:key by key|one key at a time|slowly)$/i;
 const NEXT_ACTION =
   /(?:,? and then|,? then|,? and|,|;) (?=(?:click|double-click|right-click|tap|hover|fill|type|enter|clear|select|choose|check|uncheck|press|hit|upload|drag) )/;
 /** "a valid address" describes a value; typing those words would not be what was meant. */
-const DESCRIBED = /^(?:an?|the|some|any|my|random|valid|invalid|today|tomorrow|yesterday)\b/;
+const DESCRIBED = /^(?:an?|the|some|any|my|random|valid|invalid|today|tomorrow|yesterday)(?: |$)/;
 
 export const unwrap = (phrase: Phrase): Phrase =>
   phrase.replace(/^(?:(?:please|now|then|and|when|given|I|we|the user) )+/i, '').replace(/(?<=[^.])\.$/, '');
@@ -53,7 +53,8 @@ function withValue(phrase: Phrase, pattern: string, unquoted = '.+?'): Record<st
   return groups && { ...groups };
 }
 
-const TRAILING_SCOPE = `(?<scope>(?<=${MARK}) (?:in|inside|within|on|next to) .+)?`;
+/** After an unquoted value, only what is plainly a scope ends it. */
+const TRAILING_SCOPE = `(?<scope>(?<=${MARK}) (?:in|inside|within|on|next to) .+| in the (?:row (?:for|with) .+|.*(?:dialog|section|form|card)))?`;
 
 function valued(verb: Verb, groups: Record<string, string | undefined> | undefined): Action | undefined {
   if (groups?.value === undefined || (verb !== 'select' && DESCRIBED.test(groups.value))) return undefined;
@@ -100,10 +101,10 @@ function keyPress(template: Template, phrase: Phrase): Action | undefined {
 }
 
 function selection(phrase: Phrase): Action | undefined {
-  const groups = withValue(
-    phrase,
-    '(?:select|choose|pick)s? (?:the )?<V>(?: option)? (?:in|from|for|as|under|on) (?<target>.+)',
-  );
+  const choosing = '(?:select|choose|pick)s? (?:the )?<V>(?: option)?';
+  const groups =
+    withValue(phrase, `${choosing} from (?<target>.+)`) ??
+    withValue(phrase, `${choosing} (?:in|for|as|under|on) (?<target>.+)`);
   const isElement =
     groups?.value !== undefined &&
     !isMark(groups.value) &&
@@ -113,7 +114,9 @@ function selection(phrase: Phrase): Action | undefined {
 
 function single(template: Template, phrase: Phrase): Action | undefined {
   const [, source, destination] =
-    /^drag(?: and drop)? (.+?) (?:and drop it )?(?:onto|into|on to|to|over|on) (.+)$/i.exec(phrase) ?? [];
+    /^drag(?: and drop)? (.+?) (?:and drop it )?(?:onto|into|on to) (.+)$/i.exec(phrase) ??
+    /^drag(?: and drop)? (.+) (?:to|over|on) (.+)$/i.exec(phrase) ??
+    [];
   if (source && destination)
     return { verb: 'drag', target: parseTarget(source), destination: parseTarget(destination) };
   const [, cleared] = /^(?:clear|empty)s?(?: out)? (.+)$/i.exec(phrase) ?? [];
@@ -122,26 +125,34 @@ function single(template: Template, phrase: Phrase): Action | undefined {
   const typing = '(?:type|enter|write|input|fill(?: in)?)s?(?: in)? <V>';
   const action =
     keyPress(template, phrase) ??
-    valued('fill', withValue(phrase, `fills?(?: in| out)? (?<target>.+?) with <V>${TRAILING_SCOPE}`, '.+')) ??
+    valued('fill', withValue(phrase, `fills?(?: in| out)? (?<target>.+?) with <V>${TRAILING_SCOPE}`)) ??
     valued(
       'fill',
       withValue(phrase, `${typing} into (?<target>.+)`) ??
         withValue(phrase, `${typing} (?:in|as|for|on|to) (?<target>.+)`) ??
         withValue(phrase, '(?:type|enter)s? <V>', '(?!)'),
     ) ??
-    valued('set', withValue(phrase, `(?:set|change)s? (?<target>.+?) to <V>${TRAILING_SCOPE}`, '.+')) ??
+    valued('set', withValue(phrase, `(?:set|change)s? (?<target>.+?) to <V>${TRAILING_SCOPE}`)) ??
     selection(phrase) ??
     valued(
       'upload',
       withValue(phrase, `${upload} (?:to|into|in|as|for|via|using|with) (?<target>.+)`) ??
         withValue(phrase, upload, String.raw`\S+\.\w+`),
     );
+  // "fill in the form with test data" leaves the fields and their values open.
+  if (action?.target?.main.kind === 'form') return undefined;
   if (action)
     return action.verb === 'upload' && !action.target ? { ...action, target: parseTarget('the field') } : action;
   for (const [pattern, verb, loose] of GESTURES) {
     const [, first, second] = pattern.exec(phrase) ?? [];
     const target = first ?? second;
-    if (target) return { verb, target: parseTarget(target), loose };
+    const isToggle = verb === 'check' || verb === 'uncheck';
+    if (target)
+      return {
+        verb,
+        target: parseTarget(isToggle ? target.replace(/^((?:the )?(?:\w+ )?)box\b/, '$1checkbox') : target),
+        loose,
+      };
   }
   return undefined;
 }
@@ -160,9 +171,22 @@ function withModifiers(template: Template, sentence: Phrase): Action | undefined
   };
 }
 
+/** Brings other wordings into the forms that the grammar has. */
+const rephrased = (sentence: Phrase): Phrase =>
+  sentence
+    .replace(
+      /^if (.+?) (?:is (?:shown|visible|present|displayed)|appears),? (?:then )?(\S+(?: on)?) it$/i,
+      '$2 $1 if it is shown',
+    )
+    .replace(/^optionally (.+)$/i, '$1 if it is shown')
+    .replace(
+      new RegExp(`(?<=^fills? .+ with ${MARK})(?:,? and|,) (?!fill |then )(?=[^,]+? with ${MARK})`, 'gi'),
+      ', then fill ',
+    );
+
 /** The actions of a step, or undefined if it takes a model to tell. */
 export function parseActions(template: Template): Action[] | undefined {
-  const sentence = unwrap(template.phrase);
+  const sentence = rephrased(unwrap(template.phrase));
   const parts = /^(?:in|within|inside|on) [^,]+, /i.test(sentence) ? [sentence] : sentence.split(NEXT_ACTION);
   const actions = parts.map((part) => withModifiers(template, part));
   return actions.every((action) => action !== undefined) &&

@@ -23,7 +23,7 @@ const IS = "(?:is|are|gets|becomes?|should|must|will)(?: still| now)?(?<not> not
 const DOES = "(?:(?:does|do|should|must)(?<not> not|n['’]t)? |(?<never>no longer ))?(?:still |now )?";
 const SCOPE = '(?<scope> (?:in|inside|within|on|under|next to|beside) .+)?';
 const VERBS: [Comparison, string][] = [
-  ['shows', 'shows?|displays?|says?|reads?|lists?'],
+  ['shows', 'shows?|displays?|says?|reads?'],
   ['contains', 'contains?|includes?|match(?:es)?'],
   ['equals', 'equals?|ha(?:s|ve) (?:the )?text'],
   ['starts', '(?:starts?|begins?) with'],
@@ -73,43 +73,51 @@ const visible = (subject: Phrase, groups: Groups, inverse: boolean): Check => {
   const none = /^no (?=.)/.test(subject);
   return {
     test: 'visible',
-    target: parseTarget(subject.replace(/^no /, '') + (groups.scope ?? '')),
+    target: parseTarget(subject.replace(/^no /, 'the ') + (groups.scope ?? '')),
     negated: (negates(groups) !== inverse) !== none,
   };
 };
 
+const valued = (groups: Groups & { subject: string }): Check => ({
+  test: 'value',
+  target: parseTarget(groups.subject),
+  how: 'equals',
+  expected: groups.expected ?? '',
+  negated: negates(groups),
+});
+
+function texted(groups: Groups & { subject: string }): Check | undefined {
+  const how = VERBS.find(([, words]) => new RegExp(`^(?:${words})$`, 'i').test(groups.verb ?? ''))?.[0];
+  // "shows an error" describes a text rather than giving it.
+  const isDescribed = /^(?:an?|some|any|no|the(?! (?:text|message|value) )) /.test(groups.expected ?? '');
+  return how && !isDescribed ? compared(groups.subject, how, groups) : undefined;
+}
+
+const everyRow = (groups: Groups & { subject: string }): Check =>
+  counted(groups.subject || (/^row/i.test(groups.things ?? '') ? 'the table' : 'the list'), groups);
+
 const FORMS: [string, (groups: Groups & { subject: string }) => Check | undefined][] = [
   [`(?<subject>.+?) ${DOES}ha(?:s|ve) ${COUNT} ${THINGS}`, (groups) => counted(groups.subject, groups)],
   [
-    `there (?:is|are) ${COUNT} ${THINGS}(?: in (?<subject>.+))?`,
-    (groups) => counted(groups.subject || (/^row/i.test(groups.things ?? '') ? 'the table' : 'the list'), groups),
+    `(?<subject>.*(?:list|table|grid)) ${DOES}(?:contains?|shows?) ${COUNT} ${THINGS}`,
+    (groups) => counted(groups.subject, groups),
+  ],
+  [`there (?:is|are) ${COUNT} ${THINGS}(?: in (?<subject>.+))?`, everyRow],
+  [`${COUNT} (?<things>rows?) (?:is|are) (?:shown|visible|displayed|listed)(?: in (?<subject>.+))?`, everyRow],
+  [`(?<subject>.+?) ${DOES}(?:ha(?:s|ve) (?:the |a )?value(?: of)?|is set to) (?<expected>.+)`, valued],
+  [`the value of (?<subject>.+?) ${IS} (?<expected>.+)`, valued],
+  [`(?<expected>${MARK}) ${IS} selected in (?<subject>.+)`, valued],
+  // Only a dialog or a menu is open by being shown. For a ticket it is a value.
+  [
+    `(?<subject>.*(?:dialog|modal|pop-?up|menu|panel)) ${IS} (?<state>open|closed)`,
+    (groups) => visible(groups.subject, groups, groups.state === 'closed'),
   ],
   [
-    `(?<subject>.+?) ${DOES}(?:ha(?:s|ve) (?:the |a )?value(?: of)?|is set to) (?<expected>.+)`,
-    (groups) => ({
-      test: 'value',
-      target: parseTarget(groups.subject),
-      how: 'equals',
-      expected: groups.expected ?? '',
-      negated: negates(groups),
-    }),
-  ],
-  [
-    `the value of (?<subject>.+?) ${IS} (?<expected>.+)`,
-    (groups) => ({
-      test: 'value',
-      target: parseTarget(groups.subject),
-      how: 'equals',
-      expected: groups.expected ?? '',
-      negated: negates(groups),
-    }),
-  ],
-  [
-    `(?<subject>.+?) ${IS} (?:shown|visible|displayed|present|listed|open|there)(?: any ?more)?${SCOPE}`,
+    `(?<subject>.+?) ${IS} (?:shown|visible|displayed|present|listed|there)(?: any ?more)?${SCOPE}`,
     (groups) => visible(groups.subject, groups, false),
   ],
   [
-    `(?<subject>.+?) ${IS} (?:gone|hidden|absent|invisible|closed|removed)(?: from (?<from>.+)|${SCOPE})`,
+    `(?<subject>.+?) ${IS} (?:gone|hidden|absent|invisible|removed)(?: from (?<from>.+)|${SCOPE})`,
     (groups) => visible(groups.subject + (groups.from ? ` in ${groups.from}` : ''), groups, true),
   ],
   [`(?<subject>.+?) ${DOES}(?:appears?|exists?|shows? up)${SCOPE}`, (groups) => visible(groups.subject, groups, false)],
@@ -135,35 +143,26 @@ const FORMS: [string, (groups: Groups & { subject: string }) => Check | undefine
       };
     },
   ],
-  ...[`(?<expected>(?:the (?:text|message|value) )?${MARK})${SCOPE}`, '(?<expected>.+)'].map(
-    (expected): (typeof FORMS)[number] => [
-      // The last verb is the verb: "the Guests list shows" has two words that could be.
-      `(?<subject>.+) ${DOES}${VERB} ${expected}`.replace(
-        '(?<subject>.+)',
-        expected.includes(MARK) ? '(?<subject>.+?)' : '(?<subject>.+?)(?! lists? (?:shows|contains|does))',
-      ),
-      (groups) => {
-        const how = VERBS.find(([, words]) => new RegExp(`^(?:${words})$`, 'i').test(groups.verb ?? ''))?.[0];
-        // "shows an error" describes a text rather than giving it.
-        return how && !/^(?:an?|some|any|no|the(?! (?:text|message|value) ))\b/.test(groups.expected ?? '')
-          ? compared(groups.subject, how, groups)
-          : undefined;
-      },
-    ],
-  ),
+  [`(?<subject>.+?) ${DOES}${VERB} (?<expected>(?:the (?:text|message|value) )?${MARK})${SCOPE}`, texted],
+  [`(?<subject>.+?) ${DOES}${VERB} (?<expected>.+)`, texted],
+  // Unquoted, only a capital, a figure or a path tells a value from a state such as "is logged in".
   [
-    `(?<subject>.+?) ${IS} (?<expected>${MARK}|[^ a-z]*\\d[^ ]*|/\\S*)`,
-    (groups) => compared(groups.subject, 'equals', groups),
+    `(?<subject>.+?) ${IS} (?<expected>.+)`,
+    (groups) =>
+      new RegExp(`^(?:${MARK}$|\\p{Lu}|\\P{L}*\\d|/)`, 'u').test(groups.expected ?? '')
+        ? compared(groups.subject, 'equals', groups)
+        : undefined,
   ],
 ];
+const PATTERNS = FORMS.map(([source, build]) => [new RegExp(`^${source}$`, 'i'), build] as const);
 
 export function parseCheck(sentence: Phrase): Check | undefined {
   const phrase = unwrap(sentence).replace(/^that /i, '');
   if (isMark(phrase)) return visible(phrase, {}, false);
   // Two claims in one step would be read as one claim about a strange name.
   if (new RegExp(`(?:${MARK}|shown|visible|abled|checked|gone) (?:and|or|but) `, 'i').test(phrase)) return undefined;
-  for (const [pattern, build] of FORMS) {
-    const groups = new RegExp(`^${pattern}$`, 'i').exec(phrase)?.groups;
+  for (const [pattern, build] of PATTERNS) {
+    const groups = pattern.exec(phrase)?.groups;
     const check = groups && build({ ...groups, subject: groups.subject ?? '' });
     if (check) return check;
   }

@@ -1,5 +1,6 @@
 /** Reads the part of a step that names an element. */
-import type { Kind, Scope } from '../../page/types.js';
+import type { Scope } from '../../page/types.js';
+import { ARTICLE, headsOf, isNoun, type Head } from './head.js';
 import { hasMark, isMark, MARK, type Phrase } from './template.js';
 
 export interface ScopePhrase {
@@ -10,10 +11,7 @@ export interface ScopePhrase {
   firm: boolean;
 }
 
-export interface ReadingPhrase {
-  name?: Phrase;
-  kind?: Kind;
-  ordinal?: number;
+export interface ReadingPhrase extends Head {
   scopes: ScopePhrase[];
 }
 
@@ -27,181 +25,57 @@ export interface TargetPhrase {
   vague: boolean;
 }
 
-const NOUNS: [Kind, string][] = [
-  ['menuitem', 'menu ?item|menu option|menu entry'],
-  ['radio', 'radio button|radio option|radio'],
-  ['checkbox', 'check ?box|tick ?box|toggle switch|toggle|switch'],
-  ['dropdown', 'drop-? ?down(?: menu| list)?|select(?: box)?|combo ?box|list ?box|picker|selector|autocomplete'],
-  ['field', '(?:text|input|form) (?:field|box|input)|text ?box|text ?area|field|input|box|editor|slider'],
-  ['button', 'icon button|button|btn'],
-  ['link', 'hyperlink|link'],
-  ['tab', 'tab'],
-  ['option', 'option'],
-  ['icon', 'icon'],
-  ['image', 'image|picture|photo|logo|avatar'],
-  ['heading', 'heading|headline|title'],
-  ['cell', 'cell|column'],
-  ['row', 'table row|row|line|record'],
-  ['item', 'list item|item|entry|result'],
-  ['dialog', 'modal dialog|dialog box|dialog(?:ue)?|modal|pop-?up'],
-  ['section', 'section|panel|pane|area|region|group|fieldset|block'],
-  ['form', 'form'],
-  ['card', 'card|tile'],
-  ['menu', 'menu'],
-  ['list', 'list'],
-  ['table', 'table|data ?grid|grid'],
-  ['navigation', 'navigation(?: bar)?|nav ?bar|nav'],
-  ['header', 'header'],
-  ['footer', 'footer'],
-  ['sidebar', 'side ?bar'],
-  ['toolbar', 'tool ?bar'],
-  ['frame', 'i?frame'],
-  ['alert', 'alert|toast|notification'],
-  ['spinner', '(?:loading )?spinner|loading indicator|loader'],
-  ['text', 'text|label|message'],
-];
-const SCOPE_KINDS = new Set<string>([
-  'row',
-  'item',
-  'dialog',
-  'section',
-  'form',
-  'card',
-  'menu',
-  'list',
-  'table',
-  'navigation',
-  'header',
-  'footer',
-  'sidebar',
-  'toolbar',
-  'frame',
-]);
-
-const ORDINALS = [
-  'first',
-  'second',
-  'third',
-  'fourth',
-  'fifth',
-  'sixth',
-  'seventh',
-  'eighth',
-  'ninth',
-  'tenth',
-  'eleventh',
-  'twelfth',
-];
-const ORDINAL = new RegExp(`^(${ORDINALS.join('|')}|last|\\d+(?:st|nd|rd|th))(?: (.+))?$`, 'i');
-const NOUN = NOUNS.map(([, words]) => words).join('|');
-const ARTICLE = /^(?:the|an?) (?=.)/i;
-const CALLED = 'named|called|labell?ed|titled|that says|saying|with (?:the )?(?:text|label|name|title)';
-const HOLDING = 'for|with|of|containing|showing|that (?:contains|has|shows)';
+const SCOPE_KINDS =
+  'row item dialog section form card menu list table navigation header footer sidebar toolbar frame'.split(' ');
 const NEAR = 'next to|beside|near|alongside';
 const JOINT = new RegExp(` (?:in|inside(?: of)?|within|on|under|from|of|at|for|${NEAR}) `, 'gi');
 const MOST_JOINTS = 6;
+const MOST_SCOPES = 3;
 const MOST_READINGS = 16;
 
 /** Words by which a target depends on comparing the page's data. */
 export const COMPARES =
   /\b(?:cheapest|dearest|newest|oldest|latest|earliest|highest|lowest|largest|smallest|biggest|longest|shortest|best|worst|most|least|fewest)\b/;
 
-const kindOf = (noun: string): Kind | undefined =>
-  NOUNS.find(([, words]) => new RegExp(`^(?:${words})$`, 'i').test(noun))?.[0];
-
-export function ordinalOf(word: string): number {
-  return /^last$/i.test(word) ? -1 : parseInt(word) || ORDINALS.indexOf(word.toLowerCase()) + 1;
-}
-
-type Head = Omit<ReadingPhrase, 'scopes'>;
-
-/** A name with its noun taken off: "Save button", "button named Save", "row for Mina", "row 3". */
-function withNoun(phrase: Phrase): Head[] {
-  const alone = kindOf(phrase);
-  if (alone) return [{ kind: alone }];
-  const heads: Head[] = [];
-  const [, noun = '', link, rest = ''] =
-    new RegExp(`^(${NOUN})(?: (${CALLED}|${HOLDING}))? (.+)$`, 'i').exec(phrase) ?? [];
-  const kind = kindOf(noun);
-  const isRow = kind === 'row' || kind === 'item' || kind === 'card';
-  if (isRow && !link && /^\d{1,2}$/.test(rest)) heads.push({ kind, ordinal: Number(rest) });
-  else if (
-    kind &&
-    (link
-      ? isRow || new RegExp(`^(?:${CALLED})$`, 'i').test(link)
-      : isMark(rest) || (noun === noun.toLowerCase() && !kindOf(rest)))
-  )
-    heads.push({ kind, name: rest });
-  const [, name, last = ''] = new RegExp(`^(.+?)(?:['’]s)? (${NOUN})$`, 'i').exec(phrase) ?? [];
-  if (name) heads.push({ kind: kindOf(last), name });
-  return heads;
-}
-
-/** Every way to read a name with its ordinal and its noun, the most literal first. */
-function headsOf(phrase: Phrase): Head[] {
-  const bare = phrase.replace(ARTICLE, '');
-  const [, position, rest] = ORDINAL.exec(bare) ?? [];
-  const counted: Head[] =
-    position && rest
-      ? [{ name: rest }, ...withNoun(rest)].map((head) => ({ ...head, ordinal: ordinalOf(position) }))
-      : [];
-  const heads: Head[] = [
-    ...(/^(?:The|An?) /.test(phrase) ? [{ name: phrase }] : []),
-    { name: bare },
-    ...withNoun(bare),
-    ...counted,
-  ];
-  // Quotes show exactly where a name starts and ends.
-  const quoted = heads.filter(({ name }) => name !== undefined && isMark(name));
-  return quoted.length > 0 ? quoted : heads;
-}
-
 function scopesOf(joint: string, phrase: Phrase): ScopePhrase[] {
-  const heads = headsOf(phrase);
-  if (new RegExp(NEAR, 'i').test(joint) || joint === 'for')
-    return heads
-      .filter(({ name, ordinal }) => name !== undefined && !ordinal)
-      .slice(-2)
-      .map(({ name }) => ({ kind: 'near', name, firm: joint !== 'for' }));
-  const kinded = heads.filter(
-    ({ kind, name, ordinal }) =>
-      kind !== undefined &&
-      (SCOPE_KINDS.has(kind) || (kind === 'cell' && name)) &&
-      !(name && !ordinal && /^[a-z\d]/.test(name) && ORDINAL.test(name)),
-  );
-  const named = kinded.map(({ kind, name, ordinal }): ScopePhrase => ({
-    kind: kind === 'cell' ? 'section' : (kind as Scope['kind']),
-    name,
-    ordinal,
-    firm: true,
-  }));
-  if (named.length > 0) return named;
+  const heads = headsOf(phrase, true);
   const name = phrase.replace(ARTICLE, '');
-  return joint === 'at'
+  if (new RegExp(NEAR).test(joint) || joint === 'for')
+    return heads
+      .filter((head) => head.name !== undefined && !head.ordinal)
+      .slice(-2)
+      .map((head) => ({ kind: 'near', name: head.name, firm: joint !== 'for' }));
+  const kinded = heads.filter(({ kind }) => kind !== undefined && SCOPE_KINDS.includes(kind));
+  const counted = kinded.filter(({ ordinal }) => ordinal);
+  // "Sign in form" and "Open in sidebar" are names: a scope with no name of its own needs "the".
+  const firm = name !== phrase || !isNoun(name);
+  if (kinded.length > 0)
+    return (counted.length > 0 ? counted : kinded).map((head) => ({ ...head, kind: head.kind as Scope['kind'], firm }));
+  return joint === 'at' || isNoun(name)
     ? []
-    : [
-        { kind: 'near', name, firm: false },
-        { kind: 'section', name, firm: false },
-      ];
+    : (['near', 'section'] as const).map((kind) => ({ kind, name, firm: false }));
 }
 
-/** Every way to read what follows a joint as one scope or several. */
-function tailsOf(joint: string, phrase: Phrase): ScopePhrase[][] {
+/** Every way to cut a phrase in two at a joint. "The row for Mina" is one thing, and is not cut. */
+function cutsOf(phrase: Phrase): [before: Phrase, joint: string, after: Phrase][] {
+  return [...phrase.matchAll(JOINT)]
+    .slice(0, MOST_JOINTS)
+    .flatMap(({ 0: words, index }): [Phrase, string, Phrase][] => {
+      const [before, joint] = [phrase.slice(0, index), words.trim().toLowerCase()];
+      const namesRow =
+        /^(?:for|of)$/.test(joint) &&
+        /^(?:the )?(?:\w+(?:st|nd|rd|th) )?(?:row|line|record|item|entry|result|card|tile)$/i.test(before);
+      return namesRow ? [] : [[before, joint, phrase.slice(index + words.length)]];
+    });
+}
+
+/** Every way to read what follows a joint as one scope or several, outermost first. */
+function tailsOf(joint: string, phrase: Phrase, depth = 1): ScopePhrase[][] {
   if (/^(?:the |this )?(?:page|screen)$/i.test(phrase)) return [[]];
-  const whole = scopesOf(joint, phrase).map((scope) => [scope]);
-  const split = [...phrase.matchAll(JOINT)].slice(0, MOST_JOINTS).flatMap(({ 0: next, index }) => {
-    const [inner, outer] = [phrase.slice(0, index), phrase.slice(index + next.length)];
-    // "the row for Mina" is one scope, not "the row" and "for Mina".
-    if (
-      /^ (?:for|of) $/i.test(next) &&
-      new RegExp(`(?:^| )(?:row|line|record|item|entry|result|card|tile)$`, 'i').test(inner)
-    )
-      return [];
-    return tailsOf(next.trim().toLowerCase(), outer).flatMap((rest) =>
-      scopesOf(joint, inner).map((scope) => [...rest, scope]),
-    );
-  });
-  return [...whole, ...split].slice(0, MOST_READINGS * 2);
+  const split = (depth < MOST_SCOPES ? cutsOf(phrase) : []).flatMap(([inner, next, outer]) =>
+    tailsOf(next, outer, depth + 1).flatMap((rest) => scopesOf(joint, inner).map((scope) => [...rest, scope])),
+  );
+  return [...scopesOf(joint, phrase).map((scope) => [scope]), ...split].slice(0, MOST_READINGS * 2);
 }
 
 const isRowLike = ({ kind }: ScopePhrase): number => Number(kind === 'row' || kind === 'item' || kind === 'near');
@@ -218,13 +92,11 @@ export function describes(name: Phrase | undefined): boolean {
 }
 
 export function parseTarget(phrase: Phrase): TargetPhrase {
-  const scoped = [...phrase.matchAll(JOINT)].slice(0, MOST_JOINTS).flatMap(({ 0: joint, index }) => {
-    const head = phrase.slice(0, index);
-    if (/^ (?:for|of) $/i.test(joint) && /(?:^|^the | )(?:row|line|record)$/i.test(head)) return [];
-    return tailsOf(joint.trim().toLowerCase(), phrase.slice(index + joint.length)).flatMap((scopes) =>
+  const scoped = cutsOf(phrase).flatMap(([head, joint, tail]) =>
+    tailsOf(joint, tail).flatMap((scopes) =>
       headsOf(head).map((one) => ({ ...one, scopes: scopes.toSorted((a, b) => isRowLike(a) - isRowLike(b)) })),
-    );
-  });
+    ),
+  );
   const every: ReadingPhrase[] = [
     ...headsOf(phrase).map((head) => ({ ...head, scopes: [] })),
     ...scoped.toSorted((a, b) => a.scopes.length - b.scopes.length),
@@ -234,13 +106,13 @@ export function parseTarget(phrase: Phrase): TargetPhrase {
   const sense = ({ kind, name, ordinal, scopes }: ReadingPhrase): number =>
     scopes.reduce((sum, scope) => sum + (scope.firm ? 4 : hasMark(scope.name ?? '') ? -0.5 : -3), 0) +
     (kind ? 2 : 0) +
-    (ordinal && /^(?:the )?[a-z\d]/.test(phrase) ? 1 : 0) +
+    (ordinal ? 1 : 0) +
     (name && isMark(name) ? 1 : 0);
   const main = all.reduce((best, reading) => (sense(reading) > sense(best) ? reading : best));
   const readings = all.length > MOST_READINGS ? [...new Set([...all.slice(0, MOST_READINGS - 1), main])] : all;
   const vague =
     describes(main.name) ||
     main.scopes.some((scope) => describes(scope.name?.replace(ARTICLE, ''))) ||
-    (/^the \p{Ll}/u.test(phrase) && main.name !== undefined && /^\p{Ll}/u.test(main.name));
+    (ARTICLE.test(phrase) && /^\p{Ll}/u.test(main.name ?? ''));
   return { phrase, readings, main, vague };
 }
