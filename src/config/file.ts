@@ -1,7 +1,7 @@
 /** Reads the settings file, and names the line of whatever is wrong with it. */
 import fs from 'node:fs';
 import path from 'node:path';
-import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
+import { isMap, isNode, isScalar, LineCounter, parseDocument, visit, type Document } from 'yaml';
 import type { core } from 'zod/mini';
 import { settingsFile, type SettingsFile } from './schema.js';
 
@@ -69,6 +69,19 @@ export function readSettingsFile(root: string): SettingsFile {
     throw new Error(faults.map(([offset, text]) => `${file}:${lines.linePos(offset).line}: ${text}`).join('\n'));
   };
   if (document.errors[0]) fail([[document.errors[0].pos[0], document.errors[0].message]]);
+  // The first environment is the default, so neither an empty one nor JavaScript's ordering of numeric keys may move it.
+  const environments = document.get('environments');
+  for (const pair of isMap(environments) ? environments.items : []) {
+    if (isScalar(pair.value) && pair.value.value === null) pair.value = document.createNode({});
+    if (isScalar(pair.key) && /^\d+$/.test(String(pair.key.value)))
+      fail([[pair.key.range?.[0] ?? 0, `the name of an environment must not be a number`]]);
+  }
+  visit(document, {
+    Alias(_key, alias) {
+      if (!alias.resolve(document))
+        fail([[alias.range?.[0] ?? 0, `*${alias.source} names no anchor. If it is text, put it in quotes`]]);
+    },
+  });
   // A key with nothing after it, as when its lines are commented out, is as good as left out.
   const parsed = settingsFile.safeParse(document.toJS({ reviver: (_key, value: unknown) => value ?? undefined }) ?? {});
   return (

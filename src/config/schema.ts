@@ -3,16 +3,13 @@ import * as z from 'zod/mini';
 
 export const MODES = ['auto', 'replay', 'refresh'] as const;
 
+export const isWebURL = (value: string): boolean => /^https?:\/\//i.test(value) && URL.canParse(value);
+
 const text = z.string().check(z.minLength(1, 'must not be empty'));
 const texts = z.array(text);
 const url = z
   .string()
-  .check(
-    z.refine(
-      (value) => value.includes('${') || (/^https?:\/\//.test(value) && URL.canParse(value)),
-      'must be an http or https URL',
-    ),
-  );
+  .check(z.refine((value) => value.includes('${') || isWebURL(value), 'must be an http or https URL'));
 const count = z.int().check(z.minimum(0, 'must not be negative'));
 
 function isPattern(source: string): boolean {

@@ -1,6 +1,6 @@
 /** The settings in force: the file, then the chosen environment, then environment variables. */
 import { readSettingsFile, SETTINGS_FILE } from './file.js';
-import { MODES, type Mode, type SettingsFile } from './schema.js';
+import { isWebURL, MODES, type Mode, type SettingsFile } from './schema.js';
 
 export interface ModelSettings {
   name: string;
@@ -25,6 +25,12 @@ export interface Settings {
   environment?: { name: string; isDefault: boolean; baseURL?: string };
 }
 
+export interface IntentOptions {
+  /** The environment of `intentwright.config.yaml` that this project runs against. */
+  intentEnvironment: string | undefined;
+}
+
+type Environment = NonNullable<SettingsFile['environments']>[string] & { name: string; isDefault: boolean };
 type Variables = NodeJS.ProcessEnv;
 
 const DEFAULT_TIMEOUT_SECONDS = 60;
@@ -53,18 +59,18 @@ function modelFrom(layers: SettingsFile['model'][], variables: Variables): Model
   );
   // A key belongs to its endpoint, so an environment that names another endpoint does not inherit it.
   const merged = options.reduce((base, layer) => ({ ...base, ...(layer.baseURL && { apiKey: undefined }), ...layer }));
-  const name = variables.INTENTWRIGHT_MODEL?.trim() || merged.name;
+  const name = variables.INTENTWRIGHT_MODEL?.trim() || (merged.name && expand(merged.name, variables));
   if (!name && (merged.baseURL ?? merged.apiKey))
     throw new Error(`${SETTINGS_FILE}: model has no name. Give it one, or set INTENTWRIGHT_MODEL.`);
-  if (!name || name === 'off') return undefined;
+  if (!name || /^(?:off|false|no|none)$/i.test(name)) return undefined;
   const seconds = Number(variables.INTENTWRIGHT_MODEL_TIMEOUT || (merged.timeout ?? DEFAULT_TIMEOUT_SECONDS));
   if (!(seconds > 0))
     throw new Error(
       `INTENTWRIGHT_MODEL_TIMEOUT is "${variables.INTENTWRIGHT_MODEL_TIMEOUT}". It must be a number of seconds above 0.`,
     );
-  const baseURL = variables.OPENAI_BASE_URL?.trim() || (merged.baseURL && expand(merged.baseURL, variables));
+  const baseURL = variables.OPENAI_BASE_URL?.trim() || expandURL('model.baseURL', merged.baseURL, variables);
   return {
-    name: expand(name, variables),
+    name,
     baseURL,
     apiKey: merged.apiKey,
     timeoutMs: seconds * 1000,
@@ -73,15 +79,35 @@ function modelFrom(layers: SettingsFile['model'][], variables: Variables): Model
 }
 
 /** `chosen` is the environment that a Playwright project asks for. `INTENTWRIGHT_ENV` wins over it. */
-export function loadSettings(root: string, chosen?: string, variables: Variables = process.env): Settings {
-  const file = readSettingsFile(root);
+export function chooseEnvironment(
+  file: SettingsFile,
+  chosen?: string,
+  variables: Variables = process.env,
+): Environment | undefined {
   const names = Object.keys(file.environments ?? {});
   const name = variables.INTENTWRIGHT_ENV?.trim() || (chosen ?? names[0]);
-  if (name !== undefined && !names.includes(name))
+  if (name === undefined) return undefined;
+  if (!names.includes(name))
     throw new Error(
       `There is no environment "${name}" in ${SETTINGS_FILE}. It has ${names.length > 0 ? names.join(', ') : 'none'}.`,
     );
-  const environment = name === undefined ? undefined : file.environments?.[name];
+  return { ...file.environments?.[name], name, isDefault: name === names[0] };
+}
+
+/** CI systems set a missing secret to nothing, which must not pass for a URL that was left out. */
+function expandURL(key: string, written: string | undefined, variables: Variables): string | undefined {
+  const url = written && expand(written, variables);
+  if (url !== undefined && !isWebURL(url))
+    throw new Error(`${SETTINGS_FILE}: ${key} is ${written}, which does not expand to an http or https URL.`);
+  return url;
+}
+
+export const baseURLOf = ({ name, baseURL }: Environment, variables: Variables = process.env): string | undefined =>
+  expandURL(`environments.${name}.baseURL`, baseURL, variables);
+
+export function loadSettings(root: string, chosen?: string, variables: Variables = process.env): Settings {
+  const file = readSettingsFile(root);
+  const environment = chooseEnvironment(file, chosen, variables);
   return {
     root,
     mode: modeFrom(variables) ?? environment?.mode ?? file.mode ?? 'auto',
@@ -89,14 +115,11 @@ export function loadSettings(root: string, chosen?: string, variables: Variables
     tokenBudget: file.budget?.tokens ?? DEFAULT_TOKEN_BUDGET,
     maxHeals: file.heals?.max ?? Infinity,
     redact: { selectors: file.redact?.selectors ?? [], patterns: file.redact?.patterns ?? [] },
-    environment:
-      name === undefined
-        ? undefined
-        : {
-            name,
-            isDefault: name === names[0],
-            baseURL: environment?.baseURL && expand(environment.baseURL, variables),
-          },
+    environment: environment && {
+      name: environment.name,
+      isDefault: environment.isDefault,
+      baseURL: baseURLOf(environment, variables),
+    },
   };
 }
 
