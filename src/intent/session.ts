@@ -76,11 +76,15 @@ export class Session {
       deadline: this.deadline(),
       onUsage: (row: UsageRow) => void this.#usage.push(row),
     };
-    return this.run.once(
-      JSON.stringify([model.name, call.purpose, key]),
-      () => askModel(context, call),
-      Math.min(context.deadline - Date.now(), model.timeoutMs * 4),
-    );
+    // The lock's retries are up to twice as slow as it reckons.
+    const patience = Math.max(0, Math.min(context.deadline - Date.now(), model.timeoutMs * 4) / 2);
+    const question = JSON.stringify([model.baseURL, model.name, call.purpose, key]);
+    try {
+      return await this.run.once(question, () => askModel(context, call), patience);
+    } catch (cause) {
+      if ((cause as NodeJS.ErrnoException).code !== 'ELOCKED') throw cause;
+      throw new Error(`The model ${model.name} has not answered another worker's same question in time.`, { cause });
+    }
   }
 
   async finish(): Promise<void> {

@@ -1,24 +1,57 @@
-/** The one model client. */
-import OpenAI from 'openai';
-import * as z from 'zod/mini';
-import { redact } from '../redact/redactor.js';
+/** Asks a model one question, and holds its reply to a schema. */
+import { clip } from '../page/text.js';
+import { complete } from './complete.js';
+import { ModelError } from './failure.js';
+import { jsonSchemaOf, readReply, sketchOf } from './reply.js';
+import type { Body } from './transport.js';
 import type { ModelCall, ModelContext } from './types.js';
 
-export async function askModel<Reply>({ model }: ModelContext, call: ModelCall<Reply>): Promise<Reply> {
-  const client = new OpenAI({ baseURL: model.baseURL, apiKey: 'none', timeout: model.timeoutMs });
-  const completion = await client.chat.completions.create({
-    model: model.name,
-    messages: [
-      { role: 'system', content: call.system },
-      { role: 'user', content: redact(call.user) },
-    ],
-    response_format: {
-      type: 'json_schema',
-      json_schema: { name: 'reply', strict: true, schema: z.toJSONSchema(call.schema) },
-    },
-  });
-  const reply = call.schema.parse(JSON.parse(completion.choices[0]?.message.content ?? ''));
-  const objection = call.objection?.(reply);
-  if (objection) throw new Error(objection);
-  return reply;
+/** Reasoning counts towards it. */
+const MOST_REPLY_TOKENS = 4096;
+const ECHO_LENGTH = 600;
+/** The run's log of the models whose servers take nothing but messages. */
+const PLAIN = 'plain-models';
+
+export async function askModel<Reply>(context: ModelContext, call: ModelCall<Reply>): Promise<Reply> {
+  const { run, model } = context;
+  const schema = jsonSchemaOf(call.schema);
+  const messages: Body['messages'] = [
+    { role: 'system', content: `${call.system}\nReply with JSON only: ${sketchOf(schema)}` },
+    { role: 'user', content: call.user },
+  ];
+  const extras: Partial<Body> = {
+    response_format: { type: 'json_schema', json_schema: { name: 'reply', strict: true, schema } },
+    max_completion_tokens: MOST_REPLY_TOKENS,
+  };
+  const id = `${model.baseURL?.split('?')[0]} ${model.name}`;
+  const wasPlain = run.read<string>(PLAIN).includes(id);
+  let [plain, repairing] = [wasPlain, false];
+
+  const read = ({ content }: { content: unknown }): Reply => {
+    if (plain && !wasPlain) run.append(PLAIN, id);
+    const text = typeof content === 'string' ? content : '';
+    const result = readReply(text, call.schema);
+    const fault = 'fault' in result ? result.fault : call.objection?.(result.reply);
+    if ('reply' in result && !fault) return result.reply;
+    messages.push(
+      { role: 'assistant', content: clip(text, ECHO_LENGTH) || '(nothing)' },
+      { role: 'user', content: `That reply cannot be used. ${fault} Reply again, with JSON only.` },
+    );
+    throw new ModelError(
+      'invalid',
+      `The model ${model.name} gave an invalid reply, and again when asked to repair it. ${fault}`,
+    );
+  };
+
+  for (;;) {
+    try {
+      return await complete(context, { purpose: call.purpose, request: { messages, ...(!plain && extras) }, read });
+    } catch (error) {
+      const outcome = error instanceof ModelError ? error.outcome : undefined;
+      // Some servers count the reply's limit against a small context, so that too is worth a try without.
+      if (!plain && (outcome === 'rejected' || outcome === 'too-long')) plain = true;
+      else if (!repairing && outcome === 'invalid') repairing = true;
+      else throw error;
+    }
+  }
 }

@@ -1,22 +1,9 @@
 import type { ZodMiniType } from 'zod/mini';
 import type { ModelSettings } from '../config/settings.js';
 import type { Run } from '../store/run.js';
+import type { UsageRow } from '../store/usage.js';
 
-/** One row for each request sent to a model, whatever came of it. */
-export interface UsageRow {
-  /** ISO 8601. */
-  time: string;
-  purpose: string;
-  provider: string;
-  model: string;
-  promptTokens: number;
-  completionTokens: number;
-  latencyMs: number;
-  /** `ok`, or a word for what went wrong. */
-  outcome: string;
-  /** In US dollars, or null where the model has no public price. */
-  cost: number | null;
-}
+export type { UsageRow };
 
 export interface ModelContext {
   /** The folder of the Playwright config. */

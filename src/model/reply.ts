@@ -1,0 +1,50 @@
+/** Tells a model the shape of its reply, and reads the reply however the server has wrapped it. Pure. */
+import * as z from 'zod/mini';
+
+type Schema = z.core.JSONSchema.JSONSchema;
+
+/** Without the dialect and the bounds of a safe integer, which cost tokens and which some servers reject. */
+export function jsonSchemaOf(schema: z.ZodMiniType): Schema {
+  const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, {
+    override({ jsonSchema }) {
+      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+    },
+  });
+  return rest;
+}
+
+/** A schema in few tokens. Many servers enforce a schema without showing it to the model, and some ignore it. */
+export function sketchOf({ type, properties, anyOf, items, enum: options }: Schema): string {
+  if (options) return options.map((option) => JSON.stringify(option)).join('|');
+  if (anyOf) return anyOf.map(sketchOf).join('|');
+  if (items) return `[${sketchOf(items as Schema)}]`;
+  if (!properties) return [type].flat().join('|');
+  const fields = Object.entries(properties).map(([name, field]) => `"${name}": ${sketchOf(field as Schema)}`);
+  return `{${fields.join(', ')}}`;
+}
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The one JSON object of a reply, past any thinking, fence or chatter. Of two objects, neither is the answer. */
+export function jsonIn(content: string): unknown {
+  const answer = content.replace(/^[^]*<\/think(?:ing)?>/, '').replace(/<think(?:ing)?>[^]*/, '');
+  const fences = answer.split('```');
+  const within = (text: string): unknown => parsed(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1));
+  return parsed(content) ?? within(answer) ?? (fences.length === 3 ? within(fences[1] ?? '') : undefined);
+}
+
+export function readReply<Reply>(content: string, schema: z.ZodMiniType<Reply>): { reply: Reply } | { fault: string } {
+  const json = jsonIn(content);
+  if (json === undefined) return { fault: content.trim() ? 'It is not one JSON object.' : 'It is empty.' };
+  const result = schema.safeParse(json);
+  if (result.success) return { reply: result.data };
+  const fields = result.error.issues.map(({ path }) => (path.length > 0 ? `"${path.join('.')}"` : 'the object'));
+  return { fault: `Missing or not of the right type: ${fields.join(', ')}.` };
+}
