@@ -7,6 +7,8 @@ export const ATTACHMENT = '_intentwright';
 
 export interface TestRecord {
   version: 1;
+  /** The test's own title, and its file from the project root. */
+  test?: { title: string; file: string };
   /** The changes count only if the test passed. */
   passed: boolean;
   /** The worker has made the confirmed changes in the cache files. In CI it leaves that to a patch. */

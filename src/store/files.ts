@@ -32,14 +32,28 @@ export async function updateFile(
   file: string,
   change: (text: string | undefined) => string | undefined,
 ): Promise<void> {
-  const { default: writeAtomically } = await import('write-file-atomic');
+  const { TextFile } = await import('lowdb/node');
   await withLock(file, async () => {
+    // What a killed writer left of the copy that TextFile renames into place.
+    fs.rmSync(path.join(path.dirname(file), `.${path.basename(file)}.tmp`), { force: true });
     const before = readText(file);
     const after = change(before);
     if (after === before) return;
-    await (after === undefined ? fs.promises.rm(file) : writeAtomically(file, after));
+    await (after === undefined ? fs.promises.rm(file) : new TextFile(file).write(after));
   });
 }
+
+/** Clears away the lock and the half-written copy of a writer that was killed. A live writer is waited for. */
+export async function tidyUp(file: string): Promise<void> {
+  if (fs.existsSync(`${file}.lock`)) await updateFile(file, (text) => text);
+}
+
+/** `text` with the line endings that `original` has. */
+export const withLineEndingsOf = (original: string | undefined, text: string): string =>
+  original?.includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text;
+
+/** A path as stored files and patches write it: relative, with forward slashes. */
+export const pathFrom = (folder: string, file: string): string => path.relative(folder, file).split(path.sep).join('/');
 
 /** Makes a folder that keeps itself out of git. */
 export function ignoredFolder(folder: string): string {

@@ -110,3 +110,5 @@ export const changeSchema = z.object({
 
 export type Heal = z.infer<typeof heal>;
 export type Change = z.infer<typeof changeSchema>;
+/** What a change does to a file. One that undoes another may add nothing. */
+export type Edit = Pick<Change, 'step' | 'remove'> & { add?: Variant };

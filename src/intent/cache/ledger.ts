@@ -1,18 +1,20 @@
 /** One test's view of the step caches: what they held, and what the test would change if it passed. */
-import path from 'node:path';
 import { isCI, type Settings } from '../../config/settings.js';
 import { redact } from '../../redact/redactor.js';
-import { rejectedHeals } from '../../store/decisions.js';
+import { healKey, rejectedHeals } from '../../store/decisions.js';
 import type { Run } from '../../store/run.js';
-import { readCache, saveChanges } from './file.js';
+import { groupBy } from './group.js';
 import type { Change, Steps, Variant } from './format.js';
+import { openCache } from './open.js';
 import { readUnconfirmed, updateUnconfirmed } from './unconfirmed.js';
 import { applyChanges, changed, idOf, isByModel, sameSlot } from './variants.js';
 
-/** Each cache is read once in a worker, and then kept up to date with the worker's own changes. */
-const loaded = new Map<string, Steps>();
 /** The variants that this worker has replayed, which a heal elsewhere must not remove. */
 const replayed = new Set<string>();
+/** The variants that any worker has recorded in this run. */
+const recorded = new Set<string>();
+/** The run's first heals, as many as `heals.max` allows. */
+const allowed = new Set<string>();
 
 /** A step's entry in a cache. */
 export interface Entry {
@@ -26,6 +28,8 @@ export class Ledger {
   readonly changes: Change[] = [];
   readonly #settings: Settings;
   readonly #run: Run;
+  /** The variants that this test has recorded. */
+  readonly #recorded = new Set<string>();
 
   constructor(settings: Settings, run: Run) {
     this.#settings = settings;
@@ -33,33 +37,33 @@ export class Ledger {
   }
 
   stepsIn(file: string): Steps {
-    const absolute = path.resolve(this.#settings.root, file);
-    const steps = loaded.get(absolute) ?? readCache(absolute);
-    loaded.set(absolute, steps);
-    return steps;
+    return openCache(this.#settings.root, file).steps;
+  }
+
+  #stored({ file, step }: Entry): Variant[] {
+    return this.stepsIn(file).get(step) ?? [];
+  }
+
+  /** A refresh forgets all that it can make again. */
+  #forgets(entry: Entry, variant: Variant): boolean {
+    const { mode, model } = this.#settings;
+    return mode === 'refresh' && (model !== undefined || !isByModel(variant)) && !this.#ranBefore(entry, variant);
   }
 
   variants(entry: Entry): Variant[] {
-    const { mode, model } = this.#settings;
-    const stored = this.stepsIn(entry.file).get(entry.step) ?? [];
-    // A refresh forgets all that it can make again.
-    const kept =
-      mode === 'refresh'
-        ? stored.filter((variant) => (!model && isByModel(variant)) || this.isFresh(entry, variant))
-        : stored;
-    return this.changes.filter(({ file, step }) => file === entry.file && step === entry.step).reduce(changed, kept);
+    const kept = this.#stored(entry).filter((variant) => !this.#forgets(entry, variant));
+    return this.changes.filter(({ file, step }) => step === entry.step && file === entry.file).reduce(changed, kept);
   }
 
-  #freshKeys(): Set<string> {
-    return new Set([
-      ...this.#run.read<string[]>('recorded').flat(),
-      ...this.changes.filter(isNew).map((change) => keyOf(change, change.add)),
-    ]);
+  /** A test that has passed in this run recorded the variant. */
+  #ranBefore(entry: Entry, variant: Variant): boolean {
+    for (const key of this.#run.news<string[]>('recorded').flat()) recorded.add(key);
+    return recorded.has(keyOf(entry, variant));
   }
 
   /** The variant was first recorded in this run. A difference from it shows another use of the step, not a change. */
   isFresh(entry: Entry, variant: Variant): boolean {
-    return this.#freshKeys().has(keyOf(entry, variant));
+    return this.#recorded.has(keyOf(entry, variant)) || this.#ranBefore(entry, variant);
   }
 
   markReplayed(entry: Entry, variant: Variant): void {
@@ -77,21 +81,20 @@ export class Ledger {
   /** Why a heal may not be made, if there is a reason. Otherwise it now counts towards the run's cap. */
   objectionTo({ file, step }: Entry, before: string, after: string): string | undefined {
     const { root, maxHeals } = this.#settings;
-    const isThis = (heal: Entry & { before: string; after: string }): boolean =>
-      heal.file === file && heal.step === step && heal.before === before && heal.after === after;
-    if (rejectedHeals(root).some(isThis)) return 'that heal was rejected in .intentwright/decisions.yaml';
+    const id = healKey({ file, step, before, after });
+    if (rejectedHeals(root).map(healKey).includes(id)) return 'that heal was rejected in .intentwright/decisions.yaml';
     if (maxHeals === Infinity) return undefined;
-    const id = JSON.stringify([file, step, before, after]);
     this.#run.append('heals', id);
-    return [...new Set(this.#run.read<string>('heals'))].indexOf(id) < maxHeals
-      ? undefined
-      : `the setting heals.max allows this run ${maxHeals} heals`;
+    for (const made of this.#run.news<string>('heals')) if (allowed.size < maxHeals) allowed.add(made);
+    if (allowed.has(id)) return undefined;
+    return `the setting heals.max allows this run ${maxHeals} ${maxHeals === 1 ? 'heal' : 'heals'}`;
   }
 
   add(change: Change): void {
     if (this.#settings.mode === 'replay' && !change.heal) return;
     const heal = change.heal && { ...change.heal, why: redact(change.heal.why) };
     this.changes.push({ ...change, heal });
+    if (isNew(change)) this.#recorded.add(keyOf(change, change.add));
   }
 
   /** A check has begun. If the test passes, that backs every heal before it. */
@@ -104,28 +107,26 @@ export class Ledger {
     const { root, mode } = this.#settings;
     if (this.changes.length === 0 || mode === 'replay') return;
     const due = this.changes.filter(({ heal }) => heal?.confirmed !== false);
-    this.#run.append(
-      'recorded',
-      due.filter(isNew).map((change) => keyOf(change, change.add)),
-    );
-    const fresh = mode === 'refresh' ? this.#freshKeys() : undefined;
-    for (const change of fresh ? due : []) {
-      const stale = this.stepsIn(change.file)
-        .get(change.step)
-        ?.filter((variant) => sameSlot(variant, change.add) && !fresh?.has(keyOf(change, variant)));
-      change.remove.push(...(stale ?? []));
+    for (const change of due) {
+      const isStale = (variant: Variant): boolean =>
+        sameSlot(variant, change.add) &&
+        this.#forgets(change, variant) &&
+        (idOf(variant) === idOf(change.add) || !this.isFresh(change, variant));
+      change.remove = [...change.remove, ...this.#stored(change).filter(isStale)];
     }
-    for (const file of new Set(due.map((change) => change.file))) {
-      const changes = due.filter((change) => change.file === file);
-      if (!isCI()) await saveChanges(path.resolve(root, file), changes);
-      applyChanges(this.stepsIn(file), changes);
+    this.#run.append('recorded', [...this.#recorded]);
+    // Until the file is written, another worker may yet record a variant that looked stale.
+    const settle = (change: Change): Change => ({
+      ...change,
+      remove: change.remove.filter((old) => idOf(old) === idOf(change.add) || !this.#ranBefore(change, old)),
+    });
+    for (const [file, changes] of groupBy(due, (change) => change.file)) {
+      const cache = openCache(root, file);
+      if (!isCI()) await cache.save(changes.map((change) => () => (mode === 'refresh' ? settle(change) : change)));
+      applyChanges(cache.steps, changes);
     }
-    if (!isCI())
-      await updateUnconfirmed(
-        root,
-        this.changes.filter((change) => !due.includes(change)),
-        due,
-      );
+    const unconfirmed = this.changes.filter(({ heal }) => heal?.confirmed === false);
+    if (!isCI()) await updateUnconfirmed(root, unconfirmed, due);
   }
 }
 

@@ -1,7 +1,7 @@
 /** Which variant of a step belongs where, and how changes combine. Pure. */
 import { splitCodes } from '../../page/identity.js';
 import { hash } from '../../page/text.js';
-import type { Change, Steps, Target, Variant } from './format.js';
+import type { Edit, Steps, Target, Variant } from './format.js';
 
 /** Past these bounds nothing more is saved. Nothing is evicted either, so that runs cannot take turns. */
 export const MOST_VARIANTS = 200;
@@ -58,7 +58,14 @@ export const contentOf = (variant: Variant): string =>
     variant.given,
   ]);
 
-export const idOf = (variant: Variant): string => slotKey(variant) + contentOf(variant);
+/** Variants are never altered in place, and a step with many of them compares them often. */
+const ids = new WeakMap<Variant, string>();
+
+export function idOf(variant: Variant): string {
+  const id = ids.get(variant) ?? slotKey(variant) + contentOf(variant);
+  ids.set(variant, id);
+  return id;
+}
 
 export const wasCode = (variant: Variant): string => hash(contentOf(variant));
 
@@ -70,15 +77,18 @@ const joinFlows = (a: string | undefined, b: string | undefined): string | undef
 };
 
 /** Applying a change twice, or two changes in either order, gives the same variants. */
-export function changed(variants: Variant[], { remove, add }: Pick<Change, 'remove' | 'add'>): Variant[] {
+export function changed(variants: Variant[], { remove, add }: Omit<Edit, 'step'>): Variant[] {
   const gone = new Set(remove.map(idOf));
   const kept = variants.filter((variant) => !gone.has(idOf(variant)));
-  const twin = kept.find((variant) => idOf(variant) === idOf(add));
-  if (twin)
-    return kept.map((variant) => (variant === twin ? { ...twin, flows: joinFlows(twin.flows, add.flows) } : variant));
-  return kept.length >= MOST_VARIANTS ? kept : [...kept, add].toSorted((a, b) => (idOf(a) < idOf(b) ? -1 : 1));
+  if (!add) return kept;
+  const twin = variants.find((variant) => idOf(variant) === idOf(add));
+  if (!twin)
+    return kept.length >= MOST_VARIANTS ? kept : [...kept, add].toSorted((a, b) => (idOf(a) < idOf(b) ? -1 : 1));
+  // A refresh removes what it records again, so that the locator and the rivals are today's.
+  const joined = { ...(gone.has(idOf(twin)) ? add : twin), flows: joinFlows(twin.flows, add.flows) };
+  return variants.flatMap((variant) => (variant === twin ? joined : gone.has(idOf(variant)) ? [] : variant));
 }
 
-export function applyChanges(steps: Steps, changes: Change[]): void {
+export function applyChanges(steps: Steps, changes: Edit[]): void {
   for (const change of changes) steps.set(change.step, changed(steps.get(change.step) ?? [], change));
 }
