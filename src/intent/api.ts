@@ -11,7 +11,7 @@ import { check } from './check.js';
 import { judge } from './judge.js';
 import { checkIn, parseActions } from './parse/action.js';
 import { parseTarget } from './parse/target.js';
-import { lift } from './parse/template.js';
+import { lift, MARK, type Template } from './parse/template.js';
 import { showSeen } from './resolve/explain.js';
 import type { Session } from './session.js';
 import { Step } from './step.js';
@@ -105,19 +105,32 @@ const locating: Body<Locator> = (step) => async () => {
   return aimAt(hit.area, { query: hit.query }).describe(showSeen(hit.match));
 };
 
+const IN_VALUE = new RegExp(` (?:in|inside|within) (${MARK})`, 'gi');
+
+/** "click Save in {panel}", with a Locator for the panel, is "click Save" within that Locator. */
+function confined(template: Template, bindings: Bindings): [Template, Locator?] {
+  const scope = [...template.phrase.matchAll(IN_VALUE)].findLast(([, mark]) => bindings.locator(mark));
+  // In "select Peru in {field}" the Locator is the target.
+  const isTarget = /^(?:select|choose|pick|type|enter|upload|press|hit)\b/i.test(template.phrase) && !/ (?:in|into|from|to) /i.test(template.phrase.slice(0, scope?.index));
+  if (!scope || isTarget) return [template];
+  return [{ ...template, phrase: template.phrase.replace(scope[0], '') }, bindings.locator(scope[1])];
+}
+
 const paramsOf = (values: Values): Record<string, string> =>
   Object.fromEntries(
     Object.entries(values).map(([name, value]) => [name, isLocator(value) ? value.toString() : String(value)]),
   );
 
 export function createIntent(session: Session, root: Page | Locator): Intent {
-  const view = new View(root, session.settings.redact.selectors);
   const method = <Result>(prefix: string, body: Body<Result>) =>
     // `test.step` must be called from the very function that the test calls, for `box` to point at the test's line.
     async function call(text: string, values: Values = {}, options: CheckOptions = {}): Promise<Result> {
       const location = callerOf(call) ?? session.testInfo;
-      const template = lift(text);
-      const step = new Step(session, view, template, new Bindings(template, values), location.file, options.timeout);
+      const written = lift(text);
+      const bindings = new Bindings(written, values);
+      const [template, within] = confined(written, bindings);
+      const view = new View(within ?? root, session.settings.redact.selectors);
+      const step = new Step(session, view, template, bindings, location.file, options.timeout);
       const run = body(step, options);
       const release = step.inDoubt.size > 0 ? holdReports([...step.inDoubt]) : undefined;
       try {

@@ -1,18 +1,13 @@
 /** Playwright's `test` and `expect`, with the `intent` fixture. */
 import path from 'node:path';
 import { expect as baseExpect, test as base, type FullConfig } from '@playwright/test';
-import { loadSettings, type Settings } from '../config/settings.js';
+import { loadSettings, type IntentOptions, type Settings } from '../config/settings.js';
 import { watchHidden } from '../page/hidden.js';
 import { registerEngine } from '../page/selector.js';
 import { guardReports, releaseReports } from '../redact/outgoing.js';
 import { concealPattern } from '../redact/redactor.js';
 import { createIntent, type Intent } from './api.js';
 import { Session } from './session.js';
-
-export interface IntentOptions {
-  /** The environment of `intentwright.config.yaml` that this project runs against. */
-  intentEnvironment: string | undefined;
-}
 
 interface TestFixtures {
   intent: Intent;
@@ -45,6 +40,11 @@ export const test = base.extend<TestFixtures, IntentOptions & { _intentSettings:
 
   // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's dependencies from this pattern.
   _intentStarted: [({}, use) => use(Date.now()), { auto: true, box: true }],
+
+  baseURL: [
+    ({ baseURL, _intentSettings }, use) => use(_intentSettings.environment?.baseURL ?? baseURL),
+    { scope: 'test', box: true },
+  ],
 
   context: [
     async ({ context, _intentSettings: { redact } }, use) => {

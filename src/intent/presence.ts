@@ -54,10 +54,12 @@ export function targetSight(step: Step, { readings, main, phrase, vague }: Targe
       (!hasMark(reading.name ?? '') && reading.scopes.length === 0) ||
       reading.scopes.length === main.scopes.length,
   );
-  const texts = plausible.filter((reading) => !vague && isText(reading)).map((reading) => ({
-    reading,
-    sight: textSight(step, bindings.text(reading.name ?? ''), true, bindings.scopes(reading.scopes)),
-  }));
+  const texts = plausible
+    .filter((reading) => !vague && isText(reading))
+    .map((reading) => ({
+      reading,
+      sight: textSight(step, bindings.text(reading.name ?? ''), true, bindings.scopes(reading.scopes)),
+    }));
   // A text in quotes must be there as text. Other names may be an icon's or a field's.
   const elements = isText(main) && isMark(main.name ?? '') ? [] : readings.map((reading) => bindings.reading(reading));
   const aliases =

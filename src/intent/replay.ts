@@ -49,6 +49,7 @@ export async function replay(
     // Playwright logs each element that it gets. With none, the action cannot have begun.
     const { message } = error as Error;
     if (message.includes(GAVE_UP) || (/waiting for /.test(message) && !message.includes('resolved to'))) return false;
+    step.inDoubt.delete(text);
     throw error;
   }
   step.inDoubt.delete(text);

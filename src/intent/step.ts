@@ -14,6 +14,20 @@ import { MARK, sourceText, type Phrase, type Template } from './parse/template.j
 import type { Session } from './session.js';
 import { namesIn, type Bindings } from './values.js';
 
+const LONGEST_COMMON_WORD = 8;
+
+/**
+ * A step that merely has the word "admin" in it must keep its key when that word is also a password,
+ * or the key would depend on which tests the worker ran before.
+ */
+function withoutSecrets(source: string): string {
+  const redacted = redact(source);
+  const figures = (text: string): string => text.replace(/[\p{L}*]/gu, '');
+  const isWord =
+    figures(redacted) === figures(source) && source.length - redacted.length + MASK.length <= LONGEST_COMMON_WORD;
+  return isWord ? source : redacted;
+}
+
 export class Step {
   readonly session: Session;
   readonly view: View;
@@ -27,7 +41,7 @@ export class Step {
   #limit: number | Page;
   /** The step as written, but with a mask for each text in it that could be a password. */
   #masked: string;
-  #hidesText = false;
+  #entry: Entry | undefined;
 
   constructor(
     session: Session,
@@ -92,27 +106,20 @@ export class Step {
   willType(text: string, isPassword: boolean): void {
     this.inDoubt.delete(text);
     if (isPassword) conceal(text);
-    if (redact(text) === text) return;
-    assertGuarded();
-    this.#hidesText = true;
+    if (redact(text) !== text) assertGuarded();
+    if (!isPassword) return;
+    const [old, step] = [this.entry, withoutSecrets(this.#masked)];
+    this.#entry = { ...old, step };
+    for (const change of this.session.ledger.changes)
+      if (change.file === old.file && change.step === old.step) change.step = step;
   }
 
   /** The key of the step in its cache is the step as written, unless that would put a secret there. */
   get entry(): Entry {
-    const { file, template } = this;
-    const hidden = this.#hidesText || redact(template.source) !== template.source;
-    const steps = this.session.ledger.stepsIn(file);
-    const masked = redact(this.#masked);
-    const isMasked = this.#masked !== template.source && steps.has(masked);
-    return {
-      file,
-      step:
-        steps.has(template.source) && !this.#hidesText
-          ? template.source
-          : hidden || isMasked
-            ? masked
-            : template.source,
-    };
+    if (this.#entry) return this.#entry;
+    const steps = this.session.ledger.stepsIn(this.file);
+    const [written, masked] = [withoutSecrets(this.template.source), withoutSecrets(this.#masked)];
+    return (this.#entry = { file: this.file, step: !steps.has(written) && steps.has(masked) ? masked : written });
   }
 
   slot(part: number): Slot {
@@ -136,7 +143,7 @@ export class Step {
     const guards =
       target && (target.twins ?? target.for ?? target.anchor ?? /^(?:row|dialog)/.exec(target.place ?? '')?.[0]);
     if (guards && sameSlot(variant, slot) && !inFlow(variant, this.flow) && flows.length < MOST_FLOWS * 4)
-      ledger.add({ ...this.entry, remove: [], add: { ...variant, flows: this.flow }, known: true });
+      this.session.ledger.add({ ...this.entry, remove: [], add: { ...variant, flows: this.flow }, known: true });
   }
 
   record(slot: Slot, content: Partial<Variant>, replaces: Variant[] = []): void {
@@ -152,7 +159,12 @@ export class Step {
     // A heal back to what the last heal replaced shows two states of the app. Both stay, or runs would take turns.
     const replaces = this.isOwn(old, slot) && old.was !== wasCode(healed) && !ledger.wasReplayed(this.entry, old);
     const add = replaces ? { ...healed, flows: old.flows, was: wasCode(old) } : healed;
-    ledger.add({ ...this.entry, remove: replaces ? [old] : [], add, heal: { ...heal, confirmed: !heal.review } });
+    this.session.ledger.add({
+      ...this.entry,
+      remove: replaces ? [old] : [],
+      add,
+      heal: { ...heal, confirmed: !heal.review },
+    });
     const description = `${this.entry.step}\nbefore: ${heal.before}\nafter: ${heal.after}\nwhy: ${heal.why}${heal.review ? '\nA model made this heal. Review it.' : ''}`;
     testInfo.annotations.push({ type: 'healed', description: redact(description) });
   }

@@ -17,7 +17,7 @@ const bare = (text: string): string => text.toLowerCase().replace(/[^a-z\d]/g, '
 /** Every way that one character is written in JSON, a URL or HTML. */
 function spellings(character: string): string {
   if (/[a-z\d]/i.test(character)) return character;
-  if (/\s/.test(character)) return String.raw`(?:\s|\\+[nrt]|\+|%(?:25)?(?:20|0[AaDd9])|&nbsp;|↵|⇆)+`;
+  if (/\s/.test(character)) return String.raw`(?:\s|\\+[nrt]|\+|%(?:25)?(?:20|0[AaDd9])|&nbsp;|↵|⇆|\x1b\[[\d;]*m)+`;
   const code = character.codePointAt(0) ?? 0;
   const anyCase = (hex: string): string => hex.replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`);
   const percent = [...Buffer.from(character)]

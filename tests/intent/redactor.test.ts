@@ -20,7 +20,13 @@ const ENCODINGS = [
 ];
 
 test('a value is masked whole, however it is encoded', () => {
-  const values = fc.string({ unit: fc.oneof(fc.string({ minLength: 1, maxLength: 1 }), fc.constantFrom('é', '密', '🔑', '\n')), minLength: 6, maxLength: 30 }).filter((value) => value === value.trim());
+  const values = fc
+    .string({
+      unit: fc.oneof(fc.string({ minLength: 1, maxLength: 1 }), fc.constantFrom('é', '密', '🔑', '\n')),
+      minLength: 6,
+      maxLength: 30,
+    })
+    .filter((value) => value === value.trim());
   fc.assert(
     fc.property(values, fc.constantFrom(...ENCODINGS), (value, encode) => {
       expect(redactor.redact(`→${encode(value)}←`, [value])).toBe('→***←');
@@ -62,6 +68,8 @@ test('patterns are masked', () => {
 test('a secret shows nothing when printed, and an unset variable is named as the likely cause', async () => {
   const { secret } = await import('../../src/redact/secret.ts');
   const wrapped = secret('hunter-two');
-  expect([String(wrapped), JSON.stringify({ wrapped }), inspect(wrapped, { showHidden: true })].join()).not.toContain('hunter');
+  expect([String(wrapped), JSON.stringify({ wrapped }), inspect(wrapped, { showHidden: true })].join()).not.toContain(
+    'hunter',
+  );
   expect(() => secret(undefined)).toThrow(/environment variable/);
 });

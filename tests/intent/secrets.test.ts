@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { unzipSync } from 'fflate';
 import { beforeAll, expect, test } from 'vitest';
-import { scriptedModel } from '../support/model.ts';
+import { numberOf, scriptedModel } from '../support/model.ts';
 import { Project, specOf } from '../support/project.ts';
 import { serve } from '../support/site.ts';
 
@@ -41,7 +41,10 @@ const TESTS = {
 
 /** The text of a file, and of every archive inside it. */
 function decoded(bytes) {
-  if (bytes[0] === 0x50 && bytes[1] === 0x4b) return Object.values(unzipSync(bytes)).map((inner) => decoded(Buffer.from(inner))).join('\n');
+  if (bytes[0] === 0x50 && bytes[1] === 0x4b)
+    return Object.values(unzipSync(bytes))
+      .map((inner) => decoded(Buffer.from(inner)))
+      .join('\n');
   const text = bytes.toString();
   const embedded = [...text.matchAll(/(?:application\/zip;base64,|"(?:base64|buffer)":")([\w+/=]+)/g)];
   return [text, ...embedded.map(([, data]) => decoded(Buffer.from(data, 'base64')))].join('\n');
@@ -54,12 +57,19 @@ beforeAll(async () => {
     '/': FORM,
     '/ward': `<main><table><tr><td class=patient>Ada Markerson</td><td>MARKER-0042</td><td><button>Discharge</button></td></tr></table></main>`,
   });
-  model = await scriptedModel(() => ({ why: 'It is the only one.', choice: 1, compared: false }));
+  model = await scriptedModel(({ user }) => ({
+    why: 'It fits.',
+    choice: numberOf(user, 'Discharge'),
+    compared: false,
+  }));
   const files = {
     'a.spec.ts': specOf(TESTS, `test.beforeEach(({ page }) => page.goto('/'));`),
     'intentwright.config.yaml': `model: { name: scripted, log: true }\nredact: { selectors: ['.patient'], patterns: ['M[A]RKER-\\d+'] }\n`,
   };
-  project = new Project(files, { use: { baseURL: site.url }, reporter: [['html', { open: 'never' }], ['blob'], ['json', { outputFile: 'results.json' }]] });
+  project = new Project(files, {
+    use: { baseURL: site.url },
+    reporter: [['html', { open: 'never' }], ['blob'], ['json', { outputFile: 'results.json' }]],
+  });
   runs = [await project.test([], { ...env, ...model.env })];
   runs[0].files = project.files().map((name) => [name, decoded(fs.readFileSync(project.path(name)))]);
   // Without selectors to hide, warm steps take their quickest path.
@@ -71,24 +81,28 @@ beforeAll(async () => {
 const around = (text) => text.match(new RegExp(`.{0,80}${MARK.source}.{0,40}`, 'i'))?.[0];
 
 test('the tests end as they should', () => {
-  expect(Object.values(runs[0].tests).map(({ status }) => status), runs[0].output).toEqual(['failed', 'failed', 'failed', 'passed', 'failed', 'passed', 'failed', 'failed']);
+  expect(
+    Object.values(runs[0].tests).map(({ status }) => status),
+    runs[0].output,
+  ).toEqual(['failed', 'failed', 'failed', 'passed', 'failed', 'passed', 'failed', 'failed']);
   expect(runs[1].code, runs[1].output).toBe(0);
 });
 
 test('no output, step, error, report, context file, cache or log shows a secret', () => {
   const names = runs[0].files.map(([name]) => name).join();
-  for (const expected of [/error-context\.md/, /playwright-report.index\.html/, /blob-report.*\.zip/, /steps\.yaml/]) expect(names).toMatch(expected);
+  for (const expected of [/error-context\.md/, /playwright-report.index\.html/, /blob-report.*\.zip/, /steps\.yaml/])
+    expect(names).toMatch(expected);
   for (const { output, tests, files } of runs) {
     expect(around(output)).toBeUndefined();
     expect(around(JSON.stringify(tests))).toBeUndefined();
     // The HTML report's own script has the word in it.
-    for (const [name, text] of files) expect(around(text.replace(/<(script|style)\b[^]*?<\/\1>/g, '')), name).toBeUndefined();
+    for (const [name, text] of files)
+      expect(around(text.replace(/<(script|style)\b[^]*?<\/\1>/g, '')), name).toBeUndefined();
   }
 });
 
 test('no prompt shows a secret', () => {
-  expect(model.requests).toHaveLength(1);
-  expect(model.requests[0].user).toContain('Discharge');
+  expect(model.requests.at(-1).user).toContain('Discharge');
   expect(around(JSON.stringify(model.requests))).toBeUndefined();
 });
 

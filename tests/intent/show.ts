@@ -6,7 +6,8 @@ import { lift, plainText } from '../../src/intent/parse/template.ts';
 const showPart = (template, { kind, name, ordinal }) =>
   [ordinal && `#${ordinal}`, kind, name !== undefined && `[${plainText(template, name)}]`].filter(Boolean).join(' ');
 
-export const showReading = (template, reading) => [...reading.scopes, reading].map((part) => showPart(template, part)).join(' > ');
+export const showReading = (template, reading) =>
+  [...reading.scopes, reading].map((part) => showPart(template, part)).join(' > ');
 
 export function showActions(step) {
   const template = lift(step);
@@ -31,7 +32,14 @@ export function showCheck(step) {
   const check = parseCheck(template.phrase);
   if (!check) return 'model';
   const { negated, test, target, state, how, bound, expected } = check;
-  return [negated && 'not', state ?? test, target && showReading(template, target.main), how ?? bound, expected !== undefined && plainText(template, expected), target?.vague && '(vague)']
+  return [
+    negated && 'not',
+    state ?? test,
+    target && showReading(template, target.main),
+    how ?? bound,
+    expected !== undefined && plainText(template, expected),
+    target?.vague && '(vague)',
+  ]
     .filter(Boolean)
     .join(' ');
 }

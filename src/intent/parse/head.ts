@@ -20,7 +20,7 @@ const NOUNS: [Kind, string][] = [
   ['option', 'option'],
   ['icon', 'icon'],
   ['image', 'image|picture|photo|logo|avatar'],
-  ['heading', 'heading|headline|title'],
+  ['heading', '(?:column|table) head(?:er|ing)|heading|headline|title'],
   ['cell', 'cell|column'],
   ['row', 'table row|row|line|record'],
   ['item', 'list item|item|entry|result'],

@@ -64,7 +64,7 @@ function cutsOf(phrase: Phrase): [before: Phrase, joint: string, after: Phrase][
       const [before, joint] = [phrase.slice(0, index), words.trim().toLowerCase()];
       const namesRow =
         /^(?:for|of)$/.test(joint) &&
-        /^(?:the )?(?:\w+(?:st|nd|rd|th) )?(?:row|line|record|item|entry|result|card|tile)$/i.test(before);
+        /(?:^| (?:in|on|within|inside|from) )(?:the )?(?:\w+(?:st|nd|rd|th) )?(?:row|line|record|item|entry|result|card|tile)$/i.test(before);
       return namesRow ? [] : [[before, joint, phrase.slice(index + words.length)]];
     });
 }
