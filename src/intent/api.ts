@@ -64,10 +64,12 @@ async function verify(
   { timeout, soft }: CheckOptions,
   attempt: () => Promise<string | undefined>,
 ): Promise<void> {
-  step.session.ledger.confirm();
+  const { ledger } = step.session;
+  const earlier = ledger.changes.length;
   const run = async (expectTimeout: number): Promise<string | undefined> => {
     step.restartClock(timeout ?? expectTimeout);
     const fault: unknown = await attempt().catch((error: unknown) => error);
+    if (fault === undefined) ledger.confirm(earlier);
     return fault === undefined ? undefined : failure(step, fault);
   };
   await (soft ? checking.soft : checking)(run).toHoldOnPage();
@@ -111,7 +113,9 @@ const IN_VALUE = new RegExp(` (?:in|inside|within) (${MARK})`, 'gi');
 function confined(template: Template, bindings: Bindings): [Template, Locator?] {
   const scope = [...template.phrase.matchAll(IN_VALUE)].findLast(([, mark]) => bindings.locator(mark));
   // In "select Peru in {field}" the Locator is the target.
-  const isTarget = /^(?:select|choose|pick|type|enter|upload|press|hit)\b/i.test(template.phrase) && !/ (?:in|into|from|to) /i.test(template.phrase.slice(0, scope?.index));
+  const isTarget =
+    /^(?:select|choose|pick|type|enter|upload|press|hit)\b/i.test(template.phrase) &&
+    !/ (?:in|into|from|to) /i.test(template.phrase.slice(0, scope?.index));
   if (!scope || isTarget) return [template];
   return [{ ...template, phrase: template.phrase.replace(scope[0], '') }, bindings.locator(scope[1])];
 }

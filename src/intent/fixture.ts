@@ -38,8 +38,8 @@ export const test = base.extend<TestFixtures, IntentOptions & { _intentSettings:
     { scope: 'worker', auto: true, box: true },
   ],
 
-  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's dependencies from this pattern.
-  _intentStarted: [({}, use) => use(Date.now()), { auto: true, box: true }],
+  // The test's timeout does not count the browser's launch, so neither does this.
+  _intentStarted: [({ browser: _launched }, use) => use(Date.now()), { box: true }],
 
   baseURL: [
     ({ baseURL, _intentSettings }, use) => use(_intentSettings.environment?.baseURL ?? baseURL),
@@ -47,7 +47,7 @@ export const test = base.extend<TestFixtures, IntentOptions & { _intentSettings:
   ],
 
   context: [
-    async ({ context, _intentSettings: { redact } }, use) => {
+    async ({ _intentStarted: _before, context, _intentSettings: { redact } }, use) => {
       const stop = redact.selectors.length > 0 ? watchHidden(context, redact.selectors) : undefined;
       await use(context);
       await stop?.();

@@ -97,9 +97,9 @@ export class Ledger {
     if (isNew(change)) this.#recorded.add(keyOf(change, change.add));
   }
 
-  /** A check has begun. If the test passes, that backs every heal before it. */
-  confirm(): void {
-    for (const { heal } of this.changes) if (heal) heal.confirmed = true;
+  /** A check backs the heals before it: those among the first `count` changes. */
+  confirm(count = this.changes.length): void {
+    for (const { heal } of this.changes.slice(0, count)) if (heal) heal.confirmed = true;
   }
 
   /** For a test that has passed. In CI and in replay mode the files stay as they are. */
