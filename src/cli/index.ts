@@ -1,10 +1,18 @@
 #!/usr/bin/env node
 /** The `intentwright` command. Each command's code is loaded only when it is named. */
 import fs from 'node:fs';
+import { printable } from '../report/heals.js';
 import { EXIT, type Command } from './command.js';
 import { findRoot, takeConfig } from './root.js';
 
-const COMMANDS = new Map<string, { does: string; load: () => Promise<Command> }>([]);
+const COMMANDS = new Map<string, { does: string; load: () => Promise<Command> }>([
+  ['heals', { does: 'List, accept or reject the heals of a run', load: () => import('./heals/index.js') }],
+  ['mend', { does: 'Repair step caches that are conflicted or corrupt', load: () => import('./mend.js') }],
+  [
+    'prune',
+    { does: 'Remove cache entries whose steps are gone from the source', load: () => import('./prune/index.js') },
+  ],
+]);
 
 const HELP = `Usage: intentwright COMMAND [options]
 
@@ -38,6 +46,6 @@ async function main(argv: string[]): Promise<number> {
 }
 
 process.exitCode = await main(process.argv.slice(2)).catch((error: unknown) => {
-  console.error(error instanceof Error ? error.message : error);
+  console.error(error instanceof Error ? error.message.split('\n').map(printable).join('\n') : error);
   return EXIT.badInput;
 });
