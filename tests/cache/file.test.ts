@@ -37,7 +37,14 @@ test('any text survives as a step and as a name, with either line ending', () =>
 
 test('the same changes give the same file in any order, and twice as once', () => {
   const change = fc
-    .tuple(...[['a', 'b', 'c'], ['X', 'Y'], ['/', '/p'], ['aaaa', 'bbbb']].map((some) => fc.constantFrom(...some)))
+    .tuple(
+      ...[
+        ['a', 'b', 'c'],
+        ['X', 'Y'],
+        ['/', '/p'],
+        ['aaaa', 'bbbb'],
+      ].map((some) => fc.constantFrom(...some)),
+    )
     .map(([step, name, page, flows]) => adding(step, { ...button(name, page), flows }));
   fc.assert(
     fc.property(fc.array(change, { minLength: 1 }), (changes) => {
@@ -89,7 +96,9 @@ test('one mangled line costs at most its own step, and gives no step a variant o
 
 test.each(['merge', 'diff3', 'zdiff3'])('whatever git makes of two branches in %s style, both are kept', (style) => {
   const dir = folder();
-  const some = fc.array(fc.tuple(fc.constantFrom('a', 'b', 'c', 'd'), fc.constantFrom('X', 'Y'), fc.constantFrom('/', '/p')));
+  const some = fc.array(
+    fc.tuple(fc.constantFrom('a', 'b', 'c', 'd'), fc.constantFrom('X', 'Y'), fc.constantFrom('/', '/p')),
+  );
   fc.assert(
     fc.property(some, some, some, (...lists) => {
       const [base, ours, theirs] = lists.map((list) => list.map(([s, n, p]) => adding(`click ${s}`, button(s + n, p))));
@@ -97,7 +106,16 @@ test.each(['merge', 'diff3', 'zdiff3'])('whatever git makes of two branches in %
       for (const [name, own] of Object.entries(sides))
         fs.writeFileSync(path.join(dir, name), withChanges('f', undefined, [adding('m'), ...base, ...own]));
       try {
-        git(dir, '-c', `merge.conflictStyle=${style}`, 'merge-file', ...(style === 'merge' ? [] : [`--${style}`]), 'ours', 'base', 'theirs');
+        git(
+          dir,
+          '-c',
+          `merge.conflictStyle=${style}`,
+          'merge-file',
+          ...(style === 'merge' ? [] : [`--${style}`]),
+          'ours',
+          'base',
+          'theirs',
+        );
       } catch (error) {
         expect(error.status).toBeLessThan(128);
       }

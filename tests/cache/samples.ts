@@ -11,8 +11,12 @@ export const cacheOf = (steps) =>
   formatCache(new Map(Array.isArray(steps) ? steps.map((step) => [step, [button('Go')]]) : Object.entries(steps)));
 
 export const git = (cwd, ...args) =>
-  execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.test', '-c', 'core.autocrlf=false', ...args], {
-    cwd,
-    encoding: 'utf8',
-    stdio: 'pipe',
-  });
+  execFileSync(
+    'git',
+    ['-c', 'user.name=Test', '-c', 'user.email=test@example.test', '-c', 'core.autocrlf=false', ...args],
+    {
+      cwd,
+      encoding: 'utf8',
+      stdio: 'pipe',
+    },
+  );

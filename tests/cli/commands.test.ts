@@ -9,7 +9,10 @@ test('help, version and bad usage', async () => {
   const project = new Project();
   const { version } = JSON.parse(project.read('node_modules/intentwright/package.json'));
   expect(await project.cli(['--version'])).toEqual({ code: 0, output: `${version}\n` });
-  expect(await project.cli(['--help'])).toMatchObject({ code: 0, output: expect.stringMatching(/heals[^]*mend[^]*prune/) });
+  expect(await project.cli(['--help'])).toMatchObject({
+    code: 0,
+    output: expect.stringMatching(/heals[^]*mend[^]*prune/),
+  });
   expect(await project.cli(['prune', '-h'])).toMatchObject({ code: 0, output: expect.stringContaining('--write') });
   for (const [args, message] of [
     [[], 'Usage:'],
@@ -25,7 +28,11 @@ test('help, version and bad usage', async () => {
 test('mend repairs what is damaged, backs it up, and leaves the rest alone', async () => {
   const side = (name) => cacheOf({ 'click Go': [button(name)] }).replace(/^[^]*steps:\n/, '');
   const files = {
-    'conflict.ts.steps.yaml': `version: 1\nsteps:\n<<<<<<< HEAD\n${side('A')}||||||| base\n${side('Old')}=======\n${side('B')}>>>>>>> topic\n`.replaceAll('\n', '\r\n'),
+    'conflict.ts.steps.yaml':
+      `version: 1\nsteps:\n<<<<<<< HEAD\n${side('A')}||||||| base\n${side('Old')}=======\n${side('B')}>>>>>>> topic\n`.replaceAll(
+        '\n',
+        '\r\n',
+      ),
     'cut.ts.steps.yaml': `${cacheOf(['a', 'b'])}  c:\n    - page: /\n      target:\n        locator: "getBy`,
     'healthy.ts.steps.yaml': `# mine\n${cacheOf(['a'])}`,
     'newer.ts.steps.yaml': 'version: 2\n<<<<<<< HEAD\n',

@@ -32,7 +32,7 @@ export function patchOf(root: string, changes: Change[]): string {
     return formatPatch({
       isGit: true,
       isCreate: text === undefined,
-      oldFileName: `a/${name}`,
+      oldFileName: text === undefined ? '/dev/null' : `a/${name}`,
       newFileName: `b/${name}`,
       oldHeader: undefined,
       newHeader: undefined,
