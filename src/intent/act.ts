@@ -40,7 +40,7 @@ export function resolve(
 ): Promise<Hit | undefined> {
   const locator = step.bindings.locator(target.main.scopes.length === 0 ? target.main.name : undefined);
   if (locator) return handed(step, locator, purpose, options.optional);
-  return new Resolver(step, target, purpose, options).wait((hit) => verb && notReady(verb, hit));
+  return new Resolver(step, target, purpose, { ...options, objection: (hit) => verb && notReady(verb, hit) }).wait();
 }
 
 function inputOf(step: Step, { verb, value, keyByKey }: Action): Input {
@@ -66,7 +66,7 @@ async function actOnce(step: Step, action: Action, part: number): Promise<boolea
   if (!target && verb === 'press') return step.view.page.keyboard.press(keyFor(input.texts[0] ?? '')).then(() => true);
   const options = { part, optional, loose };
   const isHanded = !target || step.bindings.locator(target.main.name);
-  if (!isHanded && (await replay(new Resolver(step, target, purpose, options), verb, input))) return true;
+  if (!isHanded && !optional && (await replay(step, target, part, verb, input))) return true;
 
   const hit = await (target
     ? resolve(step, target, purpose, options, verb)

@@ -11,7 +11,7 @@ import { NUMBER_WORDS, parseCheck, type Bound, type Check, type Comparison } fro
 import { describes, type TargetPhrase } from './parse/target.js';
 import { sourceText, type Phrase } from './parse/template.js';
 import { presence, targetSight, textSight } from './presence.js';
-import { showSeen } from './resolve/explain.js';
+import { showSeen, type Trouble } from './resolve/explain.js';
 import { Resolver } from './resolve/resolver.js';
 import type { Step } from './step.js';
 
@@ -106,10 +106,11 @@ async function onElement(step: Step, check: OnElement): Promise<string | undefin
       const hit = await hitOn(step, locator, purpose);
       return hit ? faultOf(step, check, hit) : `${locator.toString()} is not on the page.`;
     });
-  await new Resolver(step, check.target, purpose).wait((hit) => {
+  const objection = (hit: Hit): Trouble | undefined => {
     const fault = faultOf(step, check, hit);
     return fault === undefined ? undefined : { is: 'unmet', fault };
-  });
+  };
+  await new Resolver(step, check.target, purpose, { objection }).wait();
   return undefined;
 }
 

@@ -5,24 +5,28 @@ import { keyOf } from '../page/text.js';
 import { GAVE_UP, type Query } from '../page/types.js';
 import { serves } from './cache/variants.js';
 import type { Verb } from './parse/action.js';
+import type { TargetPhrase } from './parse/target.js';
 import { plainText } from './parse/template.js';
-import { perform, type Input } from './perform.js';
+import { perform, PURPOSES, type Input } from './perform.js';
 import { identityOf } from './resolve/record.js';
-import type { Resolver } from './resolve/resolver.js';
+import { queryFor } from './resolve/resolver.js';
+import type { Step } from './step.js';
 
 /** The others have to see the element before they know what to do with it. */
 const BLIND: Verb[] = ['click', 'double-click', 'right-click', 'hover', 'press', 'fill', 'select'];
 
 /** Returns false, having done nothing, if the step needs a closer look. */
 export async function replay(
-  { step, target: phrase, query, options }: Resolver,
+  step: Step,
+  phrase: TargetPhrase,
+  part: number,
   verb: Verb,
   input: Input,
 ): Promise<boolean> {
   const { view, template } = step;
-  if (!BLIND.includes(verb) || options.optional || view.hide.length > 0) return false;
-  const slot = step.slot(options.part ?? 0);
-  const local = step.variants(options.part ?? 0).filter((variant) => serves(variant, slot));
+  if (!BLIND.includes(verb) || view.hide.length > 0) return false;
+  const slot = step.slot(part);
+  const local = step.variants(part).filter((variant) => serves(variant, slot));
   const own = local.filter((variant) => step.isOwn(variant, slot));
   const [variant, another] = own.length > 0 ? own : local;
   const target = variant?.target;
@@ -30,6 +34,7 @@ export async function replay(
   const [text = ''] = input.texts;
   if (verb === 'select' && (!target.native || input.texts.length !== 1)) return false;
 
+  const query = queryFor(step, phrase, PURPOSES[verb]);
   const recorded = query.readings.filter((_, i) => {
     const name = phrase.readings[i]?.name;
     return keyOf(name === undefined ? '' : plainText(template, name)) === keyOf(target.name ?? '');

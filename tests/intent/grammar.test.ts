@@ -10,6 +10,8 @@ import { showActions, showCheck, showReading } from './show.ts';
 const seeded = { seed: 2, numRuns: 300 };
 
 const ACTIONS = [
+  ['click Sign in in the Account section', 'click section [Account] > [Sign in]'],
+  ['click Sign in next to {name}', 'click near [{name}] > [Sign in]'],
   ['click Sign in', 'click [Sign in]'],
   ['Click on the "Sign in" button.', 'click button [Sign in]'],
   ['click the Sign in button', 'click button [Sign in]'],

@@ -28,7 +28,7 @@ export interface TargetPhrase {
 const SCOPE_KINDS =
   'row item dialog section form card menu list table navigation header footer sidebar toolbar frame'.split(' ');
 const NEAR = 'next to|beside|near|alongside';
-const JOINT = new RegExp(` (?:in|inside(?: of)?|within|on|under|from|of|at|for|${NEAR}) `, 'gi');
+const JOINT = new RegExp(` (?:in|inside(?: of)?|within|on|under|from|of|at|for|${NEAR})(?= )`, 'gi');
 const MOST_JOINTS = 6;
 const MOST_SCOPES = 3;
 const MOST_READINGS = 16;
@@ -65,7 +65,9 @@ function cutsOf(phrase: Phrase): [before: Phrase, joint: string, after: Phrase][
       const namesRow =
         /^(?:for|of)$/.test(joint) &&
         /(?:^| (?:in|on|within|inside|from) )(?:the )?(?:\w+(?:st|nd|rd|th) )?(?:row|line|record|item|entry|result|card|tile)$/i.test(before);
-      return namesRow ? [] : [[before, joint, phrase.slice(index + words.length)]];
+      const after = phrase.slice(index + words.length + 1);
+      // In "Sign in in the dialog" the first joint belongs to the label.
+      return namesRow || ` ${after}`.search(JOINT) === 0 ? [] : [[before, joint, after]];
     });
 }
 
