@@ -53,7 +53,7 @@ const checking = expect.extend({
 function failure(step: Step, cause: unknown): string {
   const { message } = cause instanceof Error ? cause : new Error(String(cause));
   const detail = withoutSelectors(message, 'the target').replace(
-    /^(\w+\.\w+): .*the step ran out of time.*/,
+    /^(\w+\.\w+): .*operation was aborted.*/,
     '$1: the step ran out of time.',
   );
   return redact(`Step failed: ${step.template.source}\n${detail}`, [...step.inDoubt]);

@@ -35,8 +35,9 @@ export interface Input {
   keyByKey?: boolean;
 }
 
-export const handleOf = (step: Step, hit: Hit): Handle =>
-  handleFor(
+export function handleOf(step: Step, hit: Hit): Handle {
+  step.clock.grant();
+  return handleFor(
     step.view,
     hit.area,
     step.clock,
@@ -44,6 +45,7 @@ export const handleOf = (step: Step, hit: Hit): Handle =>
     showSeen(hit.match),
     hit.match,
   );
+}
 
 /** Why an element that has been found cannot be acted on yet. */
 export function notReady(verb: Verb, hit: Hit): Trouble | undefined {

@@ -5,6 +5,8 @@ import { selectorFor } from './selector.js';
 
 /** A warm step is over by then, and never pays for a clock. */
 const HEAD_START = 150;
+/** An element that is found at the last moment still gets this long to be acted on. */
+const GRACE = 1000;
 const PAUSES = [20, 40, 60, 100, 100, 150, 200];
 
 export class Clock {
@@ -13,7 +15,10 @@ export class Clock {
   #controller = new AbortController();
   #timers: NodeJS.Timeout[] = [];
   #started = performance.now();
+  #notBefore = 0;
   #pauses = 0;
+  /** The wait for nothing has begun. */
+  #waiting = false;
 
   /**
    * `limit` is in milliseconds, with 0 for none, or a page whose default action timeout applies.
@@ -25,26 +30,31 @@ export class Clock {
     this.#start();
   }
 
+  #after(ms: number, then: () => void): void {
+    if (ms < 2 ** 31) this.#timers.push(setTimeout(then, Math.max(ms, 0)));
+  }
+
+  #expire(controller: AbortController): void {
+    const left = this.#notBefore - performance.now();
+    if (left > 0 && !controller.signal.aborted) this.#after(left, () => this.#expire(controller));
+    else controller.abort();
+  }
+
   #start(): void {
     const controller = (this.#controller = new AbortController());
     const limit = this.#limit;
-    const expire = (): void => controller.abort(new Error('the step ran out of time'));
-    const after = (ms: number, then: () => void): void => {
-      if (ms < 2 ** 31) this.#timers.push(setTimeout(then, ms));
-    };
+    const expire = (): void => this.#expire(controller);
     this.#started = performance.now();
-    after(this.#deadline() - Date.now(), expire);
-    if (typeof limit === 'number') after(limit || Infinity, expire);
+    this.#after(this.#deadline() - Date.now(), expire);
+    if (typeof limit === 'number') return this.#after(limit || Infinity, expire);
     // Playwright does not tell what `setDefaultTimeout` was given, but it will time a wait for nothing by it.
-    else
-      after(
-        HEAD_START,
-        () =>
-          void limit
-            .locator(selectorFor({ op: 'never' }))
-            .textContent({ signal: controller.signal })
-            .catch(expire),
-      );
+    this.#after(HEAD_START, () => {
+      this.#waiting = true;
+      limit
+        .locator(selectorFor({ op: 'never' }))
+        .textContent({ signal: controller.signal })
+        .catch(expire);
+    });
   }
 
   get signal(): AbortSignal {
@@ -64,6 +74,12 @@ export class Clock {
     await sleep(PAUSES[this.#pauses++] ?? PAUSES.at(-1), undefined, { signal: this.signal }).catch(() => undefined);
   }
 
+  /** The element has been found, and the action is about to begin. */
+  grant(): void {
+    this.#notBefore = performance.now() + GRACE;
+    if (this.expired) this.#expire((this.#controller = new AbortController()));
+  }
+
   /** A model's time is not the page's: the clock starts afresh when `work` is done. */
   async excluding<Result>(work: () => Promise<Result>): Promise<Result> {
     this.stop();
@@ -76,6 +92,7 @@ export class Clock {
 
   stop(): void {
     for (const timer of this.#timers.splice(0)) clearTimeout(timer);
-    this.#controller.abort();
+    // Aborting builds an error with its stack, which a warm step has no use for.
+    if (this.#waiting) this.#controller.abort();
   }
 }

@@ -86,5 +86,6 @@ test.for(['the default timeout of the page', 'no action timeout', 'the expect ti
 test("Playwright's reason for not acting comes through, without our selector", () => {
   const { error } = tests['a click that is intercepted'];
   expect(error).toMatch(/id="veil".* intercepts pointer events/);
+  expect(error).toContain('the step ran out of time');
   expect(error).not.toContain('"op"');
 });

@@ -64,7 +64,9 @@ function cutsOf(phrase: Phrase): [before: Phrase, joint: string, after: Phrase][
       const [before, joint] = [phrase.slice(0, index), words.trim().toLowerCase()];
       const namesRow =
         /^(?:for|of)$/.test(joint) &&
-        /(?:^| (?:in|on|within|inside|from) )(?:the )?(?:\w+(?:st|nd|rd|th) )?(?:row|line|record|item|entry|result|card|tile)$/i.test(before);
+        /(?:^| (?:in|on|within|inside|from) )(?:the )?(?:\w+(?:st|nd|rd|th) )?(?:row|line|record|item|entry|result|card|tile)$/i.test(
+          before,
+        );
       const after = phrase.slice(index + words.length + 1);
       // In "Sign in in the dialog" the first joint belongs to the label.
       return namesRow || ` ${after}`.search(JOINT) === 0 ? [] : [[before, joint, after]];
