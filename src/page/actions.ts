@@ -1,10 +1,11 @@
 /** Does things to an element that has been found, and reads the result back. Nothing here acts twice. */
 import { randomUUID } from 'node:crypto';
 import type { Locator } from '@playwright/test';
+import { conceal, redact } from '../redact/redactor.js';
 import type { Clock } from './clock.js';
 import { holdsTyped } from './masks.js';
 import { showText } from './text.js';
-import type { Aim, Match, Questions } from './types.js';
+import type { Aftermath, Aim, Match } from './types.js';
 import { aimAt, type Area, type View } from './view.js';
 
 /** A page has this long to show the result of an action. */
@@ -26,12 +27,10 @@ export function handleFor(view: View, area: Area, clock: Clock, aim: Aim, code: 
   return { view, area, clock, id, match, locator: aimAt(area, { ...aim, id }).describe(code) };
 }
 
-type After = NonNullable<Questions['state'][1]>;
-
 /** Waits until `fault` finds none. An element that has left the page has taken the action with it, which is no fault. */
 export async function readBack(
   { view, area, clock, id }: Handle,
-  fault: (state: After) => string | undefined,
+  fault: (state: Aftermath) => string | undefined,
 ): Promise<void> {
   for (const since = performance.now(); ; await clock.pause()) {
     const state = await view.ask(area, 'state', { id });
@@ -47,15 +46,35 @@ export const pointer = ({ clock, match }: Handle): { signal: AbortSignal; positi
   position: match?.point,
 });
 
+/** A part of a date has at most four digits, and some fields delete one at a time. */
+const LONGEST_SEGMENT = 4;
+
+async function fillSegments({ locator, clock: { signal } }: Handle, value: string, segments: number): Promise<void> {
+  const parts = value.match(/\p{L}+|\d+/gu) ?? [];
+  if (value && parts.length !== segments)
+    throw new Error(
+      `The field has ${segments} parts, and ${showText(value)} has ${parts.length}. Write the value as the field shows it.`,
+    );
+  for (let i = 0; i < segments; i++) {
+    const [segment, part] = [locator.getByRole('spinbutton').nth(i), parts[i]];
+    if (part) await segment.pressSequentially(part, { signal });
+    else for (let n = 0; n < LONGEST_SEGMENT; n++) await segment.press('Delete', { signal });
+  }
+}
+
 export async function fill(handle: Handle, value: string, keyByKey: boolean): Promise<void> {
-  const { locator, clock } = handle;
-  await locator.fill(keyByKey ? '' : value, { signal: clock.signal });
-  if (keyByKey) await locator.pressSequentially(value, { signal: clock.signal });
-  await readBack(handle, (state) =>
-    holdsTyped(value, state.value ?? '')
-      ? undefined
-      : `after typing ${showText(value)}, the field holds ${showText(state.value ?? '')}.`,
-  );
+  const { locator, clock, match } = handle;
+  if (match?.state.segments) await fillSegments(handle, value, match.state.segments);
+  else {
+    await locator.fill(keyByKey ? '' : value, { signal: clock.signal });
+    if (keyByKey) await locator.pressSequentially(value, { signal: clock.signal });
+  }
+  const isSecret = redact(value) !== value;
+  await readBack(handle, ({ value: held = '' }) => {
+    // A mask or a length limit makes of a secret a text that the redactor does not know yet.
+    if (isSecret && /[\p{L}\p{N}]/u.test(held)) conceal(held);
+    return holdsTyped(value, held) ? undefined : `after typing ${showText(value)}, the field holds ${showText(held)}.`;
+  });
 }
 
 /** Playwright's own `check` looks the element up again when a click removes it, and would then find its neighbour. */

@@ -1,4 +1,5 @@
 /** Chooses an option: in a native select, a custom dropdown, an autocomplete or a group of radio buttons. */
+import { setTimeout as sleep } from 'node:timers/promises';
 import { handleFor, pointer, readBack, setChecked, type Handle } from './actions.js';
 import { Loading } from './loading.js';
 import { findElement, listCandidates, type Found } from './search.js';
@@ -8,6 +9,9 @@ import type { Query, Reading, Text } from './types.js';
 
 /** How long an opened list may lack the option before we type to filter it, or scroll it. */
 const LIST_OPENS = 300;
+/** How long a list may take to fade out. */
+const LIST_CLOSES = 1500;
+const FRAME = 30;
 const MOST_LISTED = 15;
 
 const missing = (option: Reading, labels: string[]): Error =>
@@ -82,10 +86,28 @@ async function revealOption(handle: Handle, option: Reading, look: () => Promise
   }
 }
 
-async function selectCustom(handle: Handle, query: Query, option: Reading): Promise<void> {
+/** A list that is still fading out would be taken for an open one by the next step. */
+async function untilStill({ view, area, clock, id }: Handle): Promise<void> {
+  const since = performance.now();
+  while (!clock.expired && performance.now() - since < LIST_CLOSES && (await view.ask(area, 'state', { id }))?.moving)
+    await sleep(FRAME);
+}
+
+/** A list that takes several options stays open, and its backdrop would cover the next step's target. */
+async function closeList(handle: Handle, choice: Handle): Promise<void> {
+  const trigger = await handle.view.ask(handle.area, 'state', { id: handle.id });
+  if (!choice.match?.state.multiple || !trigger?.expanded || !trigger.blocked) return;
+  await handle.view.page.keyboard.press('Escape');
+  await untilStill(choice);
+}
+
+const isOpenList = ({ match }: Handle): boolean =>
+  ['listbox', 'radiogroup', 'group', 'region', 'text'].includes(match?.role ?? '');
+
+async function findOption(handle: Handle, query: Query, option: Reading): Promise<Handle> {
   const { view, area, clock, match } = handle;
   const reading: Reading = option.name === undefined ? { ...option, kind: 'option' } : option;
-  const isOpen = ['listbox', 'radiogroup', 'group', 'region', 'text'].includes(match?.role ?? '');
+  const isOpen = isOpenList(handle);
   // A list is often mounted at the end of the body, outside the locator that the step is confined to.
   const whole = area.frames.length > 0 ? { ...area, inScope: false } : { ...area, root: view.page };
   const look = async (except?: number[]): Promise<Found> => {
@@ -107,8 +129,8 @@ async function selectCustom(handle: Handle, query: Query, option: Reading): Prom
   if (!hit) throw missing(option, []);
   if (found.ties > 1) throw new Error('Several of its options match equally well.');
 
-  const { role, name, state } = hit.match;
-  const choice = handleFor(
+  const { role, name } = hit.match;
+  return handleFor(
     view,
     hit.area,
     clock,
@@ -116,14 +138,20 @@ async function selectCustom(handle: Handle, query: Query, option: Reading): Prom
     `option ${showText(name)}`,
     hit.match,
   );
+}
+
+async function pick(handle: Handle, choice: Handle): Promise<void> {
+  if (!choice.match) return undefined;
+  const [{ role, name, state }, isOpen] = [choice.match, isOpenList(handle)];
   if (state.checked !== undefined && isOpen) return setChecked(choice, true);
   // In a list that takes several, a second click would take the option off again.
   if (state.checked || (state.selected && state.multiple)) return undefined;
   await choice.locator.click(pointer(choice));
   if (isOpen) return readBack(choice, ({ selected }) => (selected ? undefined : 'the option is not selected.'));
+  await untilStill(choice);
   if (role === 'menuitem' || role === 'link') return undefined;
   const shows = (text: Text, passage: string): boolean => passageTest(text, true)(passage);
-  const marked = await view.ask(hit.area, 'state', { id: choice.id });
+  const marked = await choice.view.ask(choice.area, 'state', { id: choice.id });
   if (marked?.multiple && (marked.selected || marked.checked)) return undefined;
   return readBack(handle, ({ value, text, around }) =>
     [value ?? '', text, around].some((passage) => shows(name, passage))
@@ -136,10 +164,9 @@ export async function select(handle: Handle, query: Query, options: Reading[]): 
   if (handle.match?.tag === 'select') return selectNative(handle, query, options);
   for (const [i, option] of options.entries()) {
     const state = i > 0 ? await handle.view.ask(handle.area, 'state', { id: handle.id }) : undefined;
-    await selectCustom(
-      state && handle.match ? { ...handle, match: { ...handle.match, state } } : handle,
-      query,
-      option,
-    );
+    const trigger = state && handle.match ? { ...handle, match: { ...handle.match, state } } : handle;
+    const choice = await findOption(trigger, query, option);
+    await pick(trigger, choice);
+    if (i === options.length - 1) await closeList(trigger, choice);
   }
 }

@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Clock } from './clock.js';
 import { Loading } from './loading.js';
+import type { ScrollStep } from './types.js';
 import type { View } from './view.js';
 
 const MOST_SCREENS = 1000;
@@ -14,7 +15,7 @@ export type Sweep = 'none' | 'found' | 'not found' | 'unfinished';
 
 /** Calls `look` on every screen. Stays where it returns true, and otherwise scrolls back. */
 export async function sweep(view: View, clock: Clock, look: () => Promise<boolean>): Promise<Sweep> {
-  const scroll = async (step: 'start' | 'next' | 'restore'): Promise<boolean> => {
+  const scroll = async (step: ScrollStep): Promise<boolean> => {
     const { answers } = await view.askAll('scroll', () => ({ step }));
     return answers.some(({ answer }) => answer.more);
   };
@@ -23,10 +24,11 @@ export async function sweep(view: View, clock: Clock, look: () => Promise<boolea
   let more = true;
   for (let screen = 0; more && screen < MOST_SCREENS && !clock.expired; screen++) {
     const since = performance.now();
+    let blank;
     do {
       await sleep(RENDER);
-      await loading.settledFor();
-    } while (loading.sign && performance.now() - since < ROWS_LOADING && !clock.expired);
+      [blank] = await Promise.all([scroll('measure'), loading.settledFor()]);
+    } while ((blank || loading.sign) && performance.now() - since < ROWS_LOADING && !clock.expired);
     if (await look()) return 'found';
     more = await scroll('next');
   }

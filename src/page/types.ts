@@ -141,6 +141,8 @@ export interface State {
   multiple?: boolean;
   focused?: boolean;
   editable?: boolean;
+  /** The number of parts of a date or time field that is typed into part by part. */
+  segments?: number;
   /** The labels of a native select's options. */
   options?: string[];
   /** The id of the list that a custom dropdown has opened. */
@@ -148,6 +150,15 @@ export interface State {
   expanded?: boolean;
   /** The number of rows or items, or `unknown` where only some are rendered. */
   count?: number | 'unknown';
+}
+
+/** The state of an element that has been acted on. */
+export interface Aftermath extends State {
+  /** What a dropdown's wrapper shows. */
+  around: string;
+  /** It, or what holds it, is fading or sliding. */
+  moving: boolean;
+  blocked: boolean;
 }
 
 export interface Match extends Seen {
@@ -231,6 +242,9 @@ export interface Surveyed {
   virtual: boolean;
 }
 
+/** `measure` answers whether rows are still to be drawn on this screen; the others, whether there is another screen. */
+export type ScrollStep = 'start' | 'measure' | 'next' | 'restore';
+
 /** Every question the page answers, with the type of its answer. */
 export interface Questions {
   find: [{ query: Query; known?: Identity[] }, Finding];
@@ -238,8 +252,8 @@ export interface Questions {
   survey: [Survey, Surveyed];
   rivals: [{ pin: number; purpose: Purpose }, Rivals];
   /** The state of the element that action `id` was given, or null once it has left the page. */
-  state: [{ id: string }, (State & { around: string }) | null];
-  scroll: [{ step: 'start' | 'next' | 'restore' }, { more: boolean }];
+  state: [{ id: string }, Aftermath | null];
+  scroll: [{ step: ScrollStep }, { more: boolean }];
   outline: [{ limit: number }, string];
 }
 

@@ -3,7 +3,7 @@ import { tidy } from '../text.js';
 import { shownText } from './content.js';
 import { CELL, CONTROL, FIELD, HEADING, isToggle } from './roles.js';
 import { lineage, memo, parentOf } from './tree.js';
-import { boxOf, distance, isVisible, sameColumn, sameLine } from './visible.js';
+import { boxOf, distance, isVisible, sameColumn, sameLine, styleOf } from './visible.js';
 
 const LEVELS = 5;
 const SIBLINGS = 12;
@@ -70,13 +70,28 @@ export const adjacentLabel = memo((field: Element): string => {
   return '';
 });
 
+/** The empty place for a value after a caption. An icon is empty too, but draws something. */
+function blankAfter(caption: Element): Element | undefined {
+  const next = caption.nextElementSibling;
+  if (!next?.matches('span,div,p,b,strong,output,time') || next.textContent.trim() || !next.checkVisibility())
+    return undefined;
+  const draws =
+    next.querySelector('svg,img,i') ??
+    (styleOf(next).backgroundImage !== 'none' || getComputedStyle(next, '::before').content !== 'none');
+  // What stands between a caption and more on its line is a spacer.
+  const beyond = next.nextElementSibling;
+  return draws || (beyond && sameLine(boxOf(caption), boxOf(beyond))) ? undefined : next;
+}
+
 /** The element that shows the value for which `label` is the caption. */
 export function valueBeside(label: Element): Element | undefined {
   const name = tidy(shownText(label));
-  const wrapper =
-    lineage(label).findLast(
-      (at) => at.textContent.length < 400 && tidy(shownText(at)) === name && !at.querySelector(FIELD),
-    ) ?? label;
+  const wrappers = lineage(label).filter(
+    (at) => at.textContent.length < 400 && tidy(shownText(at)) === name && !at.querySelector(FIELD),
+  );
+  const wrapper = wrappers.at(-1) ?? label;
+  const blank = wrapper.matches(`dt,${CELL}`) ? undefined : wrappers.map(blankAfter).find(Boolean);
+  if (blank && !/[\p{L}\p{N}]/u.test(wrapper.nextSibling?.nodeValue ?? '')) return blank;
   const parent = parentOf(wrapper);
   if (!parent) return undefined;
   const next = wrapper.nextSibling;
@@ -87,7 +102,8 @@ export function valueBeside(label: Element): Element | undefined {
     (node): node is Element => node instanceof Element && node.checkVisibility() && !node.matches('br,hr,img,svg,i'),
   );
   const after = others.filter((other) => wrapper.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING);
-  if (wrapper.matches(`dt,${CELL}`)) return after.find((other) => other.textContent.trim()) ?? after[0];
+  if (wrapper.matches('dt')) return after.find((other) => other.matches('dd'));
+  if (wrapper.matches(CELL)) return after.find((other) => other.textContent.trim()) ?? after[0];
   const beside = after[0] && sameLine(box, boxOf(after[0])) ? after[0] : undefined;
   const below = after.find((other) => sameColumn(box, boxOf(other)));
   // In a line of captions over a line of figures, the neighbour on the line is another caption.

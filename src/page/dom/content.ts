@@ -29,12 +29,13 @@ function separator(element: Element): string {
 /** Lets a caller replace an element's text, or leave it out with ''. */
 type Override = (element: Element) => string | undefined;
 
-function gather(element: Element, override: Override, out: string[]): void {
+function gather(element: Element, override: Override, spoken: boolean, out: string[]): void {
   const style = styleOf(element);
+  const legible = style.visibility === 'visible' && (spoken || style.fontSize !== '0px');
   const folded = element instanceof HTMLDetailsElement && !element.open;
   for (const child of childrenOf(element)) {
     if (!isElement(child)) {
-      if (child.nodeType === Node.TEXT_NODE && style.visibility === 'visible' && !folded)
+      if (child.nodeType === Node.TEXT_NODE && legible && !folded)
         out.push((child.nodeValue ?? '').replace(/\s+/g, ' '));
       continue;
     }
@@ -42,15 +43,15 @@ function gather(element: Element, override: Override, out: string[]): void {
     if (styleOf(child).display === 'none' || styleOf(child).contentVisibility === 'hidden') continue;
     const [gap, text] = [separator(child), override(child)];
     out.push(gap);
-    if (text === undefined) gather(child, override, out);
+    if (text === undefined) gather(child, override, spoken, out);
     else out.push(text);
     out.push(gap);
   }
 }
 
-export function textWith(element: Element, override: Override): string {
+export function textWith(element: Element, override: Override, spoken = false): string {
   const out: string[] = [];
-  gather(element, override, out);
+  gather(element, override, spoken, out);
   return out.join('');
 }
 
@@ -74,14 +75,18 @@ export const shownText = memo((element: Element): string =>
 
 /** The text that a screen reader gives for an element's content. */
 export const spokenText = (element: Element): string =>
-  textWith(element, (child) => {
-    if (child.ariaHidden === 'true' || child.matches('input,select,textarea')) return '';
-    const name =
-      attribute(child, 'aria-label') ||
-      attribute(child, 'alt') ||
-      (child.localName === 'svg' && child.querySelector('title')?.textContent);
-    return name ? ` ${name} ` : undefined;
-  });
+  textWith(
+    element,
+    (child) => {
+      if (child.ariaHidden === 'true' || child.matches('input,select,textarea')) return '';
+      const name =
+        attribute(child, 'aria-label') ||
+        attribute(child, 'alt') ||
+        (child.localName === 'svg' && child.querySelector('title')?.textContent);
+      return name && styleOf(child).visibility === 'visible' ? ` ${name} ` : undefined;
+    },
+    true,
+  );
 
 export const regionText = (region: Region): string =>
   region.map((part) => (isDrawn(part) ? shownText(part) : '')).join('\n');

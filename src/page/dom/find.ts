@@ -2,9 +2,11 @@
 import { hash, keyOf } from '../text.js';
 import type { Finding, Query, Reading } from '../types.js';
 import { titleAround } from './describe.js';
-import { matchesOf, type Rated } from './match.js';
+import type { Rated } from './labelled.js';
+import { matchesOf } from './match.js';
+import { roleOf } from './roles.js';
 import { narrow, nth, type Narrowed } from './scopes.js';
-import { byPin, closest, contains, inRegion } from './tree.js';
+import { byPin, closest, contains, inRegion, referredBy } from './tree.js';
 import { boxOf, distance, hasModal, isBlocked, isConcealed, isVisible } from './visible.js';
 
 export const BLOCKED_RANK = 100;
@@ -51,6 +53,15 @@ function choose(every: Rated[], reading: Reading, query: Query, narrowed: Narrow
           boxOf(element).right < 0,
       ),
     );
+  // An open list shares the label of its dropdown.
+  if (best.length > 1 && best.length <= MOST_TO_PROBE) {
+    const popups = best.flatMap(({ element }) =>
+      roleOf(element) === 'combobox'
+        ? [...referredBy(element, 'aria-controls'), ...referredBy(element, 'aria-owns')]
+        : [],
+    );
+    best = best.filter(({ element }) => roleOf(element) === 'combobox' || !inRegion(popups, element));
+  }
   const { beside } = narrowed;
   if (beside && !reading.ordinal) best = lowest(best, ({ element }) => distance(boxOf(beside), boxOf(element)), 8);
   if (!reading.ordinal) return best;

@@ -10,13 +10,14 @@ import {
   closest,
   contains,
   inOrder,
+  inRegion,
   lineage,
   memo,
   parentOf,
   referredBy,
   type Region,
 } from './tree.js';
-import { boxOf, DIALOG, isPresent, isVisible } from './visible.js';
+import { boxOf, DIALOG, dialogAround, dialogInView, isPresent, isVisible } from './visible.js';
 
 export const TITLE = `${HEADING},legend,caption,summary`;
 const SECTIONING = `section,fieldset,details,article,aside,form,nav,table,li,${DIALOG},[role=region],[role=group]`;
@@ -83,8 +84,16 @@ export const titleOfRegion = memo((element: Element): string => {
 const outermost = (elements: Element[]): Element[] =>
   elements.filter((inner) => !elements.some((outer) => outer !== inner && contains(outer, inner)));
 
+const isEmptyList = (element: Element): boolean =>
+  element.matches(`${REGIONS.list},${REGIONS.table}`) && element.checkVisibility({ visibilityProperty: true });
+
 function unnamed(within: Region, kind: RegionKind): Titled[] {
-  const found = all(within, REGIONS[kind]).filter(isPresent);
+  const marked = all(within, REGIONS[kind]);
+  const found = marked.filter(isPresent);
+  if (found.length === 0) {
+    const overlay = kind === 'dialog' ? dialogInView() : undefined;
+    found.push(...(overlay && inRegion(within, overlay) ? [overlay] : marked.filter(isEmptyList)));
+  }
   const pageLevel = found.filter((element) => !element.parentElement?.closest('article,section,main'));
   const chosen = (kind === 'header' || kind === 'footer') && pageLevel.length > 0 ? pageLevel : found;
   return inOrder(kind === 'section' || chosen.length > 200 ? chosen : outermost(chosen), (element) => element).map(
@@ -104,7 +113,7 @@ export function regionsNamed(within: Region, kind: RegionKind, name: Text | unde
   const found = new Map<Element, Titled>();
   const add = (region: Region, rank: number, title?: Element): void => {
     const [first] = region;
-    if (first && region.some(isPresent) && rank < (found.get(first)?.rank ?? Infinity))
+    if (first && (region.some(isPresent) || isEmptyList(first)) && rank < (found.get(first)?.rank ?? Infinity))
       found.set(first, { region, rank, title });
   };
 
@@ -132,7 +141,7 @@ export function regionsNamed(within: Region, kind: RegionKind, name: Text | unde
     if (opened?.[0]) add([opened[0]], opened[0].matches(selector) ? 0 : 1, title);
     if (!isTitle && (control || closest(holder, 'label,td,th,dt'))) continue;
     const under = regionUnder(title);
-    const around = lineage(title).find((at) => at.matches(selector));
+    const around = kind === 'dialog' ? dialogAround(title) : lineage(title).find((at) => at.matches(selector));
     const inner = kind === 'section' ? [] : outermost(all(under, selector).filter(isPresent).slice(0, 50));
     const rank = isTitle ? 0 : 2;
     if (
@@ -177,7 +186,7 @@ export function sectionTitle(element: Element): string {
         : before.childElementCount < 8
           ? before.querySelector(HEADING)
           : null;
-      if (title && isVisible(title) && regionUnder(title).some((part) => contains(part, element)))
+      if (title && isVisible(title) && isDrawn(title) && regionUnder(title).some((part) => contains(part, element)))
         return title.localName === 'h1' ? '' : tidy(shownText(title));
     }
   }

@@ -151,6 +151,12 @@ const NOUNS: Partial<Record<Kind, [string[], string[]]>> = {
 export const isControlKind = (kind: Kind | undefined): boolean =>
   kind !== undefined && kind !== 'menu' && kind in NOUNS;
 
+/** The parts of a date or time field that takes its month, day and year one at a time. */
+export function segmentsOf(element: Element): Element[] {
+  const parts = roleOf(element) === 'group' ? [...element.querySelectorAll('[role=spinbutton]:not(input)')] : [];
+  return parts.length > 1 && parts.every((part) => part.closest('[role=group]') === element) ? parts : [];
+}
+
 export const isEditable = (element: Element): boolean =>
   element.matches(`textarea,${EDITOR}`) || (element.localName === 'input' && TEXT_ROLES.includes(roleOf(element)));
 
@@ -164,7 +170,7 @@ function fitsPurpose(element: Element, purpose: Purpose): Fit {
   const control = isControl(element);
   switch (purpose) {
     case 'fill':
-      return isEditable(element) ? 0 : undefined;
+      return isEditable(element) || segmentsOf(element).length > 0 ? 0 : undefined;
     case 'toggle':
       return isToggle(element) ? 0 : element.matches('[aria-pressed],[aria-checked]') ? 1 : undefined;
     case 'select':
@@ -200,8 +206,10 @@ function fitsPurpose(element: Element, purpose: Purpose): Fit {
 export function fitOf(element: Element, purpose: Purpose, kind: Kind | undefined): Fit {
   const fit = fitsPurpose(element, purpose);
   if (kind === undefined || kind === 'text') return kind && purpose === 'click' ? (fit ?? 2) : fit;
+  if (kind === 'heading' && element.closest('th,[role=columnheader]')) return 1;
   const content = CONTENT[kind];
   if (content) return element.closest(content) || (kind === 'image' && element.querySelector(content)) ? 0 : undefined;
+  if (kind === 'field' && segmentsOf(element).length > 0) return 0;
   const [meant, related] = NOUNS[kind] ?? [[], PRESS_ROLES];
   if (fit === undefined) return undefined;
   if (meant.includes(roleOf(element)) && (isControl(element) || kind === 'icon')) return 0;

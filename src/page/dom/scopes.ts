@@ -6,8 +6,8 @@ import { regionsNamed } from './regions.js';
 import { CELL, ROW } from './roles.js';
 import { columnHash, columnOf, itemsOf, rowsNamed, type Row } from './rows.js';
 import { all, closest, inOrder, type Region } from './tree.js';
-import { isBlocked } from './visible.js';
 import { virtualAround } from './virtual.js';
+import { isBlocked } from './visible.js';
 
 export interface Narrowed {
   region: Region;

@@ -3,7 +3,7 @@ import { placeCode, placeKind, rivalCode, splitCodes, titleFits } from '../ident
 import { clip, hash, keyOf } from '../text.js';
 import type { Identity, Verdict } from '../types.js';
 import { placeOf } from './describe.js';
-import type { Rated } from './match.js';
+import type { Rated } from './labelled.js';
 import { TITLE } from './regions.js';
 import { REGIONS, roleOf } from './roles.js';
 import { columnHash, headersOf } from './rows.js';

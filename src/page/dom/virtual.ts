@@ -1,22 +1,20 @@
 /** Lists that render only the rows in view. */
-import { isHeaderRow } from './rows.js';
+import type { ScrollStep } from '../types.js';
 import { ROW } from './roles.js';
+import { isHeaderRow } from './rows.js';
 import { all, attribute, contains, lineage, memo, type Region } from './tree.js';
 import { boxOf, styleOf } from './visible.js';
+
+/** Between rows, or between the last row and the end of its list. */
+const WIDEST_GAP = 100;
 
 const scrolls = (element: Element): boolean =>
   element.scrollHeight > element.clientHeight + 8 &&
   element.clientHeight > 30 &&
   (element === document.scrollingElement || /auto|scroll/.test(styleOf(element).overflowY));
 
-/** Much of what the element scrolls through is blank, beyond a run of rows that fills its view. */
-const isVirtual = memo((scroller: Element): boolean => {
-  if (!scrolls(scroller)) return false;
-  if (
-    (statedCount([scroller.closest('[aria-rowcount]') ?? scroller]) ?? 0) >
-    scroller.querySelectorAll(`${ROW},[aria-setsize]`).length
-  )
-    return true;
+/** The run of rows that makes up most of what a scroller holds, and the height of all else in it. */
+function runIn(scroller: Element): { rows: DOMRect[]; others: number } {
   let others = 0;
   for (let at: Element | undefined = scroller; at;) {
     const filled: Element[] = [...(at.shadowRoot ?? at).children].filter(
@@ -25,19 +23,49 @@ const isVirtual = memo((scroller: Element): boolean => {
     const heights = filled.map((child) => boxOf(child).height);
     const extent = heights.reduce((sum, height) => sum + height, 0);
     const tallest = heights.reduce((most, height) => Math.max(most, height), 0);
-    if (filled.length >= 3 && tallest < extent / 2) {
-      const span =
-        filled.reduce((most, child) => Math.max(most, boxOf(child).bottom), -Infinity) -
-        filled.reduce((least, child) => Math.min(least, boxOf(child).top), Infinity);
-      return (
-        span + others > scroller.clientHeight * 0.7 &&
-        scroller.scrollHeight - span - others > Math.max(scroller.clientHeight / 2, (span / filled.length) * 4)
-      );
-    }
+    if (filled.length >= 3 && tallest < extent / 2)
+      return { rows: filled.map(boxOf).toSorted((a, b) => a.top - b.top), others };
     others += extent - tallest;
     at = filled[heights.indexOf(tallest)];
   }
-  return false;
+  return { rows: [], others };
+}
+
+function viewOf(scroller: Element): { top: number; bottom: number } {
+  const top = scroller === document.scrollingElement ? 0 : boxOf(scroller).top + scroller.clientTop;
+  return { top, bottom: top + scroller.clientHeight };
+}
+
+/** How far the rows around `start` reach without a hole. A list may keep its focused row drawn, far from the rest. */
+function contiguous(rows: DOMRect[], start: DOMRect | undefined): { top: number; bottom: number } {
+  let { top, bottom } = start ?? { top: 0, bottom: 0 };
+  for (const row of rows)
+    if (row.top - bottom < Math.max(row.height * 2, WIDEST_GAP)) bottom = Math.max(bottom, row.bottom);
+  for (const row of rows.toReversed())
+    if (top - row.bottom < Math.max(row.height * 2, WIDEST_GAP)) top = Math.min(top, row.top);
+  return { top, bottom };
+}
+
+/** Much of what the element scrolls through is blank, beyond a run of rows that fills its view. */
+const isVirtual = memo((scroller: Element): boolean => {
+  // A grid may draw its scrollbar as an empty element that scrolls.
+  if (!scrolls(scroller) || !(scroller.shadowRoot ?? scroller).textContent.trim()) return false;
+  const stated = statedCount([scroller.closest('[aria-rowcount]') ?? scroller]) ?? 0;
+  const marked = scroller.querySelectorAll(`${ROW},[aria-setsize]`).length;
+  if (stated > marked && marked > 0) return true;
+  const { rows, others } = runIn(scroller);
+  const height = rows.reduce((sum, row) => sum + row.height, 0) / rows.length;
+  const run = contiguous(rows, rows[rows.length >> 1]);
+  const strays = rows.filter((row) => row.top < run.top || row.bottom > run.bottom);
+  // One stray row like the others is kept for its focus. Anything else apart from the run is an ordinary page's content.
+  const spanned = strays.length === 1 && Math.abs((strays[0]?.height ?? 0) - height) < 2 ? [run] : [run, ...strays];
+  const bottom = spanned.reduce((most, part) => Math.max(most, part.bottom), -Infinity);
+  const drawn = bottom - spanned.reduce((least, part) => Math.min(least, part.top), Infinity) + others;
+  return (
+    rows.length > 0 &&
+    drawn > scroller.clientHeight * 0.7 &&
+    scroller.scrollHeight - drawn > Math.max(scroller.clientHeight / 2, height * 4)
+  );
 });
 
 /** The number of rows that a grid or list says it has. -1 means that it does not know. */
@@ -61,14 +89,32 @@ export const virtualIn = (region: Region): Element[] =>
 let ahead: Element[] = [];
 let origins = new Map<Element, number>();
 
+/** For each list, how far past the top of its view the rows reached when they were last measured. */
+const reaches = new Map<Element, number>();
+
+/** Returns false if the rows do not fill the view yet. */
+function measure(scroller: Element): boolean {
+  const [{ rows }, view] = [runIn(scroller), viewOf(scroller)];
+  const first = rows.find((row) => row.bottom > view.top);
+  const { top, bottom } = contiguous(rows, first);
+  const fills =
+    first !== undefined &&
+    (top <= view.top + WIDEST_GAP || scroller.scrollTop === 0) &&
+    bottom >= view.bottom - first.height / 2;
+  reaches.set(scroller, fills ? bottom - view.top - first.height : 0);
+  return fills;
+}
+
 /** Moves through the virtual lists around and within `root`, one screen at a time. */
-export function scroll(root: Element, step: 'start' | 'next' | 'restore'): { more: boolean } {
+export function scroll(root: Element, step: ScrollStep): { more: boolean } {
   const move = (scroller: Element, top: number): void => scroller.scrollTo({ top, behavior: 'instant' });
   if (step === 'restore') {
     for (const [scroller, top] of origins) move(scroller, top);
     return { more: false };
   }
+  if (step === 'measure') return { more: ahead.map(measure).includes(false) };
   if (step === 'start') {
+    reaches.clear();
     const around = virtualAround(root);
     ahead = [...virtualIn([root]), ...(around && !contains(root, around) ? [around] : [])];
     origins = new Map(ahead.map((scroller) => [scroller, scroller.scrollTop]));
@@ -77,7 +123,7 @@ export function scroll(root: Element, step: 'start' | 'next' | 'restore'): { mor
   }
   ahead = ahead.filter((scroller) => {
     const before = scroller.scrollTop;
-    move(scroller, before + scroller.clientHeight * 0.85);
+    move(scroller, before + Math.max(scroller.clientHeight * 0.85, reaches.get(scroller) ?? 0));
     return scroller.scrollTop > before;
   });
   return { more: ahead.length > 0 };

@@ -68,15 +68,38 @@ export function isOnTop(element: Element): boolean {
   return top !== null && contains(element, top);
 }
 
+const fillsViewport = (element: Element): boolean =>
+  styleOf(element).position === 'fixed' &&
+  boxOf(element).width >= innerWidth * 0.9 &&
+  boxOf(element).height >= innerHeight * 0.9;
+
+/** The page shows through it, which tells a backdrop from the shell of an app. */
+function dims(element: Element | null): boolean {
+  if (!element || !fillsViewport(element) || !isVisible(element)) return false;
+  const { backgroundColor, opacity, backdropFilter } = styleOf(element);
+  const alpha = Number(/(?:^rgba.*,|\/) ([\d.]+)\)$/.exec(backgroundColor)?.[1] ?? 1) * Number(opacity);
+  return (alpha > 0 && alpha < 1) || (backdropFilter !== 'none' && opacity !== '0');
+}
+
+/** A dialog that the markup does not call one: a backdrop with content, or a layer on top of a backdrop. */
+function isOverlay(layer: Element): boolean {
+  if (!/fixed|absolute|relative/.test(styleOf(layer).position) || !layer.firstElementChild) return false;
+  return dims(layer) || ([layer.previousElementSibling, layer.nextElementSibling].some(dims) && isOnTop(layer));
+}
+
+export const dialogAround = (element: Element): Element | undefined =>
+  closest(element, DIALOG) ?? lineage(element).find(isOverlay);
+
+/** The dialog, of any markup, that is in the middle of the screen. */
+export function dialogInView(): Element | undefined {
+  const middle = elementAt(innerWidth / 2, innerHeight / 2);
+  return middle ? dialogAround(middle) : undefined;
+}
+
 /** The backdrop of a modal, whether or not the modal says that it is one. */
 const backdrop = memo((): Element | undefined => {
-  const fillsViewport = (element: Element): boolean =>
-    element.matches(':modal') ||
-    (styleOf(element).position === 'fixed' &&
-      boxOf(element).width >= innerWidth * 0.9 &&
-      boxOf(element).height >= innerHeight * 0.9);
   const corner = elementAt(4, innerHeight - 4);
-  return corner ? lineage(corner).find(fillsViewport) : undefined;
+  return corner ? lineage(corner).find((at) => at.matches(':modal') || fillsViewport(at)) : undefined;
 });
 
 export const hasModal = memo((): boolean =>
