@@ -1,123 +1,113 @@
 /** Runs a goal: replays its recorded plan, and turns to a model where there is none or the way has changed. */
-import { Loading } from '../page/loading.js';
-import type { Hit } from '../page/search.js';
 import type { PlannedAction, Variant } from './cache/format.js';
-import { serves, type Slot } from './cache/variants.js';
+import { sameSlot, serves, type Slot } from './cache/variants.js';
+import { Journey, wantOf, type Stop } from './journey.js';
 import { MARK, plainText, sourceText } from './parse/template.js';
-import { notReady, PURPOSES } from './perform.js';
-import { carryOut, givenFor, plan, showPlan } from './plan.js';
+import { showPlan } from './plan.js';
 import { PATIENCE } from './resolve/adviser.js';
-import { findChosen, rerecord } from './resolve/chosen.js';
-import { NO_MODEL, NOT_CACHED, OUTDATED, showSeen } from './resolve/explain.js';
+import { findChosen, followed } from './resolve/chosen.js';
+import { NO_MODEL, NOT_CACHED, OUTDATED } from './resolve/explain.js';
+import { superseded } from './resolve/offer.js';
 import type { Step } from './step.js';
 
-type Next = { hit: Hit; action: PlannedAction; why?: string } | { lost: 'outdated' | 'missing' };
-
-/** Waits for the target of one recorded action. */
-async function next(step: Step, action: PlannedAction, patience: number): Promise<Next> {
-  const want = { purpose: PURPOSES[action.do], scopes: [] };
-  const loading = new Loading(step.view.page);
-  for (const { clock } = step; ; await clock.pause()) {
-    const sighting = await findChosen(step, action, want);
-    const trouble = 'hit' in sighting && sighting.is !== 'other' ? notReady(action.do, sighting.hit) : undefined;
-    if (sighting.is === 'same' && !trouble) return { hit: sighting.hit, action };
-    const settled = await loading.settledFor();
-    if (sighting.is === 'changed' && !trouble && settled > 0 && step.session.settings.mode !== 'replay')
-      return {
-        hit: sighting.hit,
-        action: { ...action, ...(await rerecord(step, action, sighting, want)) },
-        why: sighting.why,
-      };
-    if (clock.expired && trouble && 'hit' in trouble)
-      throw new Error(`The ${showSeen(trouble.hit.match)} is ${trouble.is}.`);
-    if (clock.expired && sighting.is === 'ambiguous')
-      throw new Error(`The recorded target, ${action.locator}, now matches several elements.`);
-    if (clock.expired && settled === 0)
-      throw new Error(`The recorded target, ${action.locator}, is not there, and the page never settled.`);
-    const waited = settled > (sighting.is === 'outdated' ? 200 : patience) && step.session.hasModel;
-    if (!trouble && sighting.is !== 'ambiguous' && (clock.expired || waited))
-      return { lost: sighting.is === 'outdated' ? 'outdated' : 'missing' };
-  }
-}
-
-async function follow(
-  step: Step,
-  goal: string,
-  variant: Variant,
-  recorded: PlannedAction[],
-  slot: Slot,
-): Promise<void> {
-  const local = serves(variant, slot);
-  const done: PlannedAction[] = [];
-  const reasons: string[] = [];
-  let lost: 'outdated' | 'missing' | undefined;
-  for (const action of recorded) {
-    const found = await next(step, action, local ? PATIENCE : 500);
-    if ('lost' in found) {
-      lost = found.lost;
-      break;
-    }
-    await carryOut(step, found.action, found.hit);
-    done.push(found.action);
-    if (found.why) reasons.push(found.why);
-  }
-  const rest = recorded.slice(done.length);
-  if (lost && !step.session.hasModel) {
-    const remedy =
-      step.session.settings.mode === 'replay' ? 'Run the test in auto mode' : `If the app is right, ${NO_MODEL}`;
-    throw new Error(
-      `${lost === 'outdated' ? OUTDATED : `Action ${done.length + 1} of the recorded plan, ${showPlan(rest.slice(0, 1))}, cannot find its target.`} ${remedy} to plan it again.`,
-    );
-  }
-  const broken = lost === 'missing' && local && !step.session.ledger.isFresh(step.entry, variant);
-  const actions = lost ? await plan(step, goal, done, broken ? rest : []) : done;
-  const content = { plan: actions, given: givenFor(step, actions) };
-  if (broken || (local && reasons.length > 0))
-    step.heal(slot, variant, content, {
-      before: showPlan(recorded),
-      after: showPlan(actions),
-      why: broken ? 'the way to the goal has changed' : reasons.join('; '),
-      review: broken,
-    });
-  else if (local && !lost) step.replayed(variant, slot);
-  else step.record(slot, content, lost === 'outdated' && step.isOwn(variant, slot) ? [variant] : []);
-}
+/** A plan from another page is only a guess. */
+const BRIEF_PATIENCE = 500;
+const MOST_PLANS = 8;
 
 /** The goal as a model sees it. Any quoted text could be a password, so each becomes a placeholder. */
 function hideQuotes({ template, bindings, marks }: Step): string {
   const quotes = marks.filter((mark) => sourceText(template, mark) !== plainText(template, mark));
-  for (const [i, mark] of quotes.entries()) bindings.define(`text${i + 1}`, bindings.string(mark));
+  const stem = Object.keys(bindings.values).some((name) => /^text\d+$/.test(name)) ? '$text' : 'text';
+  for (const [i, mark] of quotes.entries()) bindings.define(`${stem}${i + 1}`, bindings.string(mark));
   return template.phrase.replace(new RegExp(MARK, 'g'), (mark) =>
-    quotes.includes(mark) ? `{text${quotes.indexOf(mark) + 1}}` : sourceText(template, mark),
+    quotes.includes(mark) ? `{${stem}${quotes.indexOf(mark) + 1}}` : sourceText(template, mark),
   );
+}
+
+/** A hash of the values that a plan rests on without typing them or spelling them out. */
+function givenFor({ bindings }: Step, goal: string, actions: PlannedAction[]): string | undefined {
+  const used = actions.map((action) => followed(action) + (action.value ?? '')).join();
+  const bound = actions.map((action) => action.for).join();
+  const restsOn = (mark: string): boolean => bound.includes(mark) || (goal.includes(mark) && !used.includes(mark));
+  return bindings.fingerprint(Object.keys(bindings.values).filter((name) => restsOn(`{${name}}`)));
+}
+
+/** The plan that was recorded closest to here. Of several as close, one whose first action can begin. */
+async function closestPlan(step: Step, goal: string, slot: Slot): Promise<Variant | undefined> {
+  const closeness = (variant: Variant): number => Number(step.isOwn(variant, slot)) + Number(serves(variant, slot));
+  const plans = step.variants(0).filter(({ plan, given }) => plan?.length && given === givenFor(step, goal, plan));
+  const best = Math.max(...plans.map(closeness));
+  const closest = plans.filter((variant) => closeness(variant) === best).slice(0, MOST_PLANS);
+  for (const variant of closest.length > 1 ? closest : []) {
+    const [first] = variant.plan ?? [];
+    if (first && (await findChosen(step, first, wantOf(first.do))).is === 'same') return variant;
+  }
+  return closest[0];
+}
+
+/** The plan that a model made of a broken one in an earlier run on this machine, and that still awaits review. */
+function remembered(step: Step, goal: string, slot: Slot, before: string): PlannedAction[] | undefined {
+  return step.session.ledger
+    .unconfirmed(step.entry)
+    .find(
+      ({ add, heal }) =>
+        heal?.before === before && sameSlot(add, slot) && add.given === givenFor(step, goal, add.plan ?? []),
+    )?.add.plan;
+}
+
+function stuck({ session }: Step, { is, rest }: Stop, position: number): Error {
+  const remedy = session.settings.mode === 'replay' ? 'Run the test in auto mode' : `If the app is right, ${NO_MODEL}`;
+  const missing = `Action ${position} of the recorded plan, ${showPlan(rest.slice(0, 1))}, cannot find its target.`;
+  return new Error(`${is === 'outdated' ? OUTDATED : missing} ${remedy} to plan it again.`);
+}
+
+/** A heal that the run may not make is refused before the action that would complete it. */
+function vetting({ session, entry }: Step, before: string): Journey['vet'] {
+  return (actions, isComplete) => {
+    const after = showPlan(actions);
+    const objection =
+      (isComplete || session.settings.maxHeals === 0) && session.ledger.objectionTo(entry, before, after);
+    if (objection) throw new Error(`The step would heal from ${before} to ${after}, but ${objection}.`);
+  };
+}
+
+async function follow(step: Step, goal: string, variant: Variant, slot: Slot): Promise<void> {
+  const { session } = step;
+  const { plan = [] } = variant;
+  const [local, before] = [serves(variant, slot), showPlan(plan)];
+  const earlier = local ? remembered(step, goal, slot, before) : undefined;
+  const patience = !session.hasModel && !earlier ? Infinity : local ? PATIENCE : BRIEF_PATIENCE;
+  const journey = new Journey(step, goal);
+  const { actions, changes } = journey;
+  const first = await journey.replay(plan, patience);
+  // A plan from another page, or from another use of the step in this very run, binds nothing.
+  const broken = first?.is === 'missing' && local && !session.ledger.isFresh(step.entry, variant);
+  if (broken) journey.vet = vetting(step, before);
+  const agrees = earlier && showPlan(earlier.slice(0, actions.length)) === showPlan(actions);
+  const stop = broken && agrees ? await journey.replay(earlier.slice(actions.length), patience) : first;
+  if (stop && !session.hasModel) throw stuck(step, stop, actions.length + 1);
+  if (stop) await journey.explore(broken || stop.is === 'outdated' ? stop : undefined, patience);
+
+  const content = { plan: actions, given: givenFor(step, goal, actions) };
+  const why = broken ? 'the way to the goal has changed' : changes.join('; ');
+  if (broken || (local && changes.length > 0))
+    step.heal(slot, variant, content, { before, after: showPlan(actions), why, review: broken });
+  else if (local && !stop) step.replayed(variant, slot);
+  else step.record(slot, content, stop?.is === 'outdated' ? superseded(step, slot, [variant]) : []);
 }
 
 export async function pursue(step: Step): Promise<void> {
   step.restartClock();
   const goal = hideQuotes(step);
   const slot = step.slot(0);
-  const closeness = (variant: Variant): number => Number(step.isOwn(variant, slot)) + Number(serves(variant, slot));
-  const plans = step
-    .variants(0)
-    .filter((variant) => variant.plan && variant.given === givenFor(step, variant.plan))
-    .toSorted((a, b) => closeness(b) - closeness(a));
-  // Of the plans that are equally close, one whose first action can begin.
-  let [variant] = plans;
-  for (const other of plans.length > 1
-    ? plans.filter((one) => variant && closeness(one) === closeness(variant)).slice(0, 8)
-    : []) {
-    const [first] = other.plan ?? [];
-    if (!first || (await findChosen(step, first, { purpose: PURPOSES[first.do], scopes: [] })).is !== 'same') continue;
-    variant = other;
-    break;
-  }
-  if (variant?.plan) await follow(step, goal, variant, variant.plan, slot);
-  else if (step.session.hasModel) {
-    const actions = await plan(step, goal, [], []);
-    step.record(slot, { plan: actions, given: givenFor(step, actions) });
-  } else if (step.session.settings.mode === 'replay') throw new Error(NOT_CACHED);
-  else
+  const variant = await closestPlan(step, goal, slot);
+  if (variant) return follow(step, goal, variant, slot);
+  if (step.session.settings.mode === 'replay') throw new Error(NOT_CACHED);
+  if (!step.session.hasModel)
     throw new Error(
       `It takes a model to understand this step. Write it as actions, such as "click Save" or "fill Email with {email}", or ${NO_MODEL}.`,
     );
+  const journey = new Journey(step, goal);
+  await journey.explore(undefined, PATIENCE);
+  step.record(slot, { plan: journey.actions, given: givenFor(step, goal, journey.actions) });
 }

@@ -1,9 +1,11 @@
 /** Has a model read a check that the grammar cannot. It never sees the page, so it cannot take a value from there. */
 import * as z from 'zod/mini';
+import { redact } from '../redact/redactor.js';
 import { MEANINGS, type Variant } from './cache/format.js';
+import { judge } from './judge.js';
 import type { Check } from './parse/check.js';
 import { parseTarget } from './parse/target.js';
-import { MARK, plainText, sourceText, type Phrase, type Template } from './parse/template.js';
+import { hasMark, isMark, MARK, plainText, sourceText, type Phrase, type Template } from './parse/template.js';
 import { instructions } from './prompts.js';
 import { NO_MODEL, NOT_CACHED } from './resolve/explain.js';
 import type { Step } from './step.js';
@@ -23,7 +25,8 @@ function pieceOf(template: Template, text: string | undefined): Phrase | undefin
     units.map((unit) => plainText(template, unit)),
     units.map((unit) => sourceText(template, unit)),
   ];
-  for (const written of text ? [plain, source] : [])
+  // The model saw a mask in place of any secret.
+  for (const written of text ? [plain, source, plain.map((unit) => redact(unit))] : [])
     for (let from = 0; from < units.length; from++)
       for (let to = from, piece = ''; to < units.length && text?.startsWith(piece); to++)
         if ((piece += written[to]) === text) return units.slice(from, to + 1).join('');
@@ -33,10 +36,15 @@ function pieceOf(template: Template, text: string | undefined): Phrase | undefin
 function checkOf(template: Template, { test, ...words }: Meaning): Check | undefined {
   const [subject, expected] = [pieceOf(template, words.target), pieceOf(template, words.expected)];
   if ((words.target && !subject) || (words.expected && !expected)) return undefined;
-  // Every value and quoted text must have its part in the check, or the check would not be the one written.
-  if (template.phrase.match(new RegExp(MARK, 'g'))?.some((mark) => !`${subject}${expected}`.includes(mark)))
-    return undefined;
-  const target = subject === undefined ? undefined : parseTarget(subject);
+  // Every value, number and quoted text must have its part in the check, or the check would not be the one written.
+  const facts = (phrase: Phrase): number => phrase.match(new RegExp(`${MARK}|\\d+`, 'g'))?.length ?? 0;
+  if (facts(`${subject ?? ''} ${expected ?? ''}`) !== facts(template.phrase)) return undefined;
+  const parsed = subject === undefined ? undefined : parseTarget(subject);
+  // The grammar knows an English description by its article, and others start in lower case too.
+  const target = parsed && {
+    ...parsed,
+    vague: parsed.vague || (/^\p{Ll}/u.test(parsed.phrase) && !hasMark(parsed.phrase)),
+  };
   const negated = ['hidden', 'does not show', 'unchecked', 'disabled'].includes(test);
   if (test === 'visible' || test === 'hidden')
     return target && !expected ? { test: 'visible', target, negated } : undefined;
@@ -53,11 +61,10 @@ function checkOf(template: Template, { test, ...words }: Meaning): Check | undef
     : { test: 'page', how: 'shows', expected, negated };
 }
 
-export async function meaningOf(step: Step): Promise<Check> {
+async function readCheck(step: Step): Promise<Check> {
   const { template, session } = step;
-  const known = step.variants(0).find((variant) => variant.means)?.means;
-  const cached = known && checkOf(template, known);
-  if (cached) return cached;
+  const known = step.variants(0).flatMap(({ means }) => (means && checkOf(template, means)) ?? []);
+  if (known[0]) return known[0];
   if (session.settings.mode === 'replay') throw new Error(NOT_CACHED);
   const forms = `Write it like '"Saved" is shown' or 'the Total shows "$49.00"'`;
   if (!session.hasModel) throw new Error(`It takes a model to understand this check. ${forms}, or ${NO_MODEL}.`);
@@ -81,5 +88,19 @@ export async function meaningOf(step: Step): Promise<Check> {
   const check = means && checkOf(template, means);
   if (!check) throw new Error(`This is not one thing that a page can be checked for. ${forms}, or use intent.judge.`);
   step.record({ page: '*' }, { means, flows: undefined });
+  return check;
+}
+
+/** Words that only describe a thing, such as "eine Fehlermeldung", are absent from every page. */
+function couldPassOnAnyPage(check: Check): boolean {
+  if (!check.negated) return false;
+  if (check.test === 'visible') return !isMark(check.target.phrase);
+  return 'expected' in check && !isMark(check.expected);
+}
+
+export async function meaningOf(step: Step): Promise<Check> {
+  const check = await readCheck(step);
+  const fault = couldPassOnAnyPage(check) ? await judge(step) : undefined;
+  if (fault) throw new Error(fault);
   return check;
 }

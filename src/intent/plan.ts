@@ -1,23 +1,20 @@
-/** Has a model work towards a goal, one action at a time, and holds each of its answers to the guards. */
+/** Asks a model for the next action towards a goal, and holds its answer to the guards. */
 import * as z from 'zod/mini';
-import { Loading } from '../page/loading.js';
-import { listCandidates, outlineOf, type Hit } from '../page/search.js';
-import { clip, fold, wordsOf } from '../page/text.js';
-import { redact } from '../redact/redactor.js';
+import { outlineOf } from '../page/search.js';
+import { clip, keyOf, passageTest, wordsOf } from '../page/text.js';
+import type { Candidate, Survey } from '../page/types.js';
+import { MASK, redact } from '../redact/redactor.js';
 import { PLANNED_VERBS, type PlannedAction } from './cache/format.js';
 import { keyNamed } from './parse/keys.js';
 import { COMPARES } from './parse/target.js';
 import { partsOf } from './parse/template.js';
-import { handleOf, notReady, perform, PURPOSES } from './perform.js';
-import { instructions, NARROW, seesEveryRow, shortlist, TOO_MANY_TO_COMPARE, WIDE } from './prompts.js';
-import { followed, pinDown, type Choice } from './resolve/chosen.js';
-import { showSeen } from './resolve/explain.js';
-import { couldBeRenamed } from './resolve/guards.js';
+import { instructions, linesOf, tokensIn } from './prompts.js';
+import { isInRow, placeholdersIn, textOf, withoutPlaceholders } from './resolve/guards.js';
+import { choiceFrom, offers, steadyKey, type Choice, type Offer } from './resolve/offer.js';
 import type { Step } from './step.js';
 
-export const MOST_ACTIONS = 12;
 const PAGE_TEXT = 400;
-const SETTLING = 3000;
+const VALUED = new Set(['fill', 'select', 'press', 'upload']);
 
 const reply = z.object({
   why: z.string(),
@@ -29,150 +26,124 @@ const reply = z.object({
 });
 type Reply = z.infer<typeof reply>;
 
+export interface Position {
+  goal: string;
+  done: PlannedAction[];
+  /** The rest of a recorded plan whose next target has gone. */
+  lost: PlannedAction[];
+  /** The placeholders that the page has shown, or an action has used. It grows with each question. */
+  met: Set<string>;
+  /** What the model may choose from. */
+  limits: Pick<Survey, 'successorOf' | 'detours'> & { allows: (candidate: Candidate) => boolean };
+}
+
+export type Move = { why: string } & (
+  { do: 'done' | 'impossible' } | { do: PlannedAction['do']; choice: Choice; value?: string; last: boolean }
+);
+
 export const showPlan = (actions: PlannedAction[]): string =>
   actions
     .map((action) => `${action.do} ${action.locator}${action.value ? ` with ${action.value}` : ''}`)
     .join(', then ');
 
-/** A hash of the values that a plan rests on without typing them or spelling them out. */
-export function givenFor(step: Step, actions: PlannedAction[]): string | undefined {
-  const { bindings } = step;
-  const used = actions.map((action) => followed(action) + (action.value ?? '')).join();
-  return bindings.fingerprint(Object.keys(bindings.values).filter((name) => !used.includes(`{${name}}`)));
-}
-
-export async function carryOut(step: Step, action: PlannedAction, hit: Hit): Promise<void> {
-  const value = action.value === undefined ? undefined : step.bindings.stored(action.value);
-  await perform(step, action.do, handleOf(step, hit), hit.query, { texts: typeof value === 'string' ? [value] : [] });
-  step.restartClock();
+/** Where the password is "password", the model sees a mask even in the placeholder's name. */
+function valueOf(goal: string, { action, value }: Reply): string | undefined {
+  const masked = placeholdersIn(goal).find((mark) => redact(mark) === `{${MASK}}`);
+  return VALUED.has(action) ? value?.replaceAll(`{${MASK}}`, (mask) => masked ?? mask) : undefined;
 }
 
 /** A value must come from the step, or be an option or a key. A model may not make one up. */
-function valueFault(goal: string, { action, value }: Reply): string | undefined {
-  if (!['fill', 'select', 'press', 'upload'].includes(action)) return undefined;
-  if (value === null) return `"${action}" needs a value.`;
-  if (action === 'press') return keyNamed(value) ? undefined : '"value" must be the name of a key.';
-  const fromStep = partsOf(value).every((part) =>
+function valueFault(goal: string, action: string, value: string | undefined): string | undefined {
+  if (!VALUED.has(action)) return undefined;
+  if (value === undefined) return `"${action}" needs a value.`;
+  const isInStep = (part: string | { name: string }): boolean =>
     typeof part === 'string'
-      ? action === 'select' || fold(goal).includes(fold(part).trim())
-      : goal.includes(`{${part.name}}`),
-  );
-  return fromStep
+      ? action === 'select' || !part.trim() || passageTest(part, true)(withoutPlaceholders(goal))
+      : goal.includes(`{${part.name}}`);
+  if (action === 'press')
+    return keyNamed(value) || placeholdersIn(goal).includes(value) ? undefined : '"value" must be the name of a key.';
+  return partsOf(value).every(isInStep)
     ? undefined
     : '"value" must be a placeholder of the step, or words copied from it. If the step gives no value, answer "impossible".';
 }
 
-async function settle(step: Step): Promise<void> {
-  const loading = new Loading(step.view.page);
-  const { clock } = step;
-  while ((await loading.settledFor()) < 200 && clock.elapsed < SETTLING && !clock.expired) await clock.pause();
+/** While the step has a value that could name a row, a row must show that value, or be named by the step's words. */
+function rowFault({ bindings }: Step, { goal, done }: Position, offer: Offer, answer: Reply): string | undefined {
+  const row = offer.shown[(answer.choice ?? 0) - 1];
+  if (!row || !isInRow(row) || answer.compared) return undefined;
+  const typed = [...done, answer].map(({ value }) => value).join();
+  const open = bindings.texts().filter(([name]) => goal.includes(`{${name}}`) && !typed.includes(`{${name}}`));
+  const shows = (candidate: Candidate, value: string): boolean => passageTest(value, true)(textOf(candidate));
+  if (open.length === 0 || open.some(([, value]) => shows(row, value))) return undefined;
+  const namesakes = offer.listing.candidates.filter(({ name }) => keyOf(name) === keyOf(row.name));
+  const isElsewhere = open.some(([, value]) => value.length > 2 && namesakes.some((other) => shows(other, value)));
+  const words = wordsOf(withoutPlaceholders(goal)).filter((word) => word.length > 2 && word !== 'the');
+  const isNamed = wordsOf(row.title).some((word) => words.includes(word));
+  return isNamed && !isElsewhere
+    ? undefined
+    : `That row does not show ${open.map(([name]) => `{${name}}`).join(' or ')}. If no row is the one meant, answer "impossible".`;
 }
 
-async function turn(
-  step: Step,
-  goal: string,
-  done: PlannedAction[],
-  lost: PlannedAction[],
-): Promise<{ reply: Reply; choice?: Choice }> {
-  const { bindings, view } = step;
-  const abstract = (text: string): string => bindings.abstract(text);
-  const compares = COMPARES.test(goal);
-  const page = clip(
-    redact(abstract(await outlineOf(view, PAGE_TEXT * 4))).replace(/\s*\[[^\]]*\]\s*|\n/g, ' '),
-    PAGE_TEXT,
+/** A goal cannot have been reached if one of its values was neither typed nor ever on the page. */
+function endFault({ bindings }: Step, { goal, met }: Position, value = ''): string | undefined {
+  const unmet = bindings
+    .texts()
+    .map(([name]) => `{${name}}`)
+    .filter((mark) => goal.includes(mark) && !met.has(mark) && !value.includes(mark));
+  return unmet.length > 0
+    ? `The step is not complete: ${unmet.join(' and ')} has been neither typed nor shown on the page.`
+    : undefined;
+}
+
+function faultOf(step: Step, position: Position, offer: Offer, answer: Reply): string | undefined {
+  if (answer.action === 'impossible') return undefined;
+  if (answer.action === 'done') return endFault(step, position);
+  if (!offer.shown[(answer.choice ?? 0) - 1]) return '"choice" must be a number from the list.';
+  const value = valueOf(position.goal, answer);
+  return (
+    valueFault(position.goal, answer.action, value) ??
+    rowFault(step, position, offer, answer) ??
+    (answer.last && position.lost.length < 2 ? endFault(step, position, value) : undefined)
   );
-  const words = wordsOf([goal, ...bindings.texts().map(([, value]) => value)].join(' '));
-  for (const size of compares ? [WIDE] : [NARROW, WIDE]) {
-    const guards = lost[0] && { successorOf: [lost[0]], detours: lost.flatMap(({ name }) => name ?? []) };
-    const listing = await listCandidates(view, {
-      purpose: 'control',
-      words,
-      limit: size.limit,
-      repeats: size.repeats,
-      ...guards,
-    });
-    const allowed = listing.candidates.filter(
-      ({ name }) => !lost[0]?.name || couldBeRenamed(lost[0].name.replace(/\{.*?\}|\d+/g, ''), name),
-    );
-    const { shown, text } = shortlist(allowed, size.tokens * (size === NARROW ? 1.5 : 1), abstract);
-    const isAll = shown.length === allowed.length && listing.candidates.length === listing.total;
-    const user = [
-      `Step: ${goal}`,
-      `Done so far: ${showPlan(done) || 'nothing'}`,
-      lost[0] && `This used to come next, but its target is gone: ${showPlan(lost)}`,
-      `Page: ${JSON.stringify(page)}`,
-      isAll ? 'List:' : 'List (the likeliest only):',
-      text || '(empty)',
-    ]
-      .filter(Boolean)
-      .join('\n');
-    const objection = (answer: Reply): string | undefined =>
-      answer.action === 'done' || answer.action === 'impossible'
-        ? undefined
-        : shown[(answer.choice ?? 0) - 1]
-          ? valueFault(goal, answer)
-          : `"choice" must be a number from the list.`;
-    const answer = await step.ask({ purpose: 'plan', system: instructions('plan'), user, schema: reply, objection });
-    const candidate =
-      answer.action === 'done' || answer.action === 'impossible' ? undefined : shown[(answer.choice ?? 0) - 1];
-    const blind = candidate && answer.compared && !seesEveryRow(candidate, shown, listing);
-    if (size === NARROW && !isAll && (blind || answer.action === 'impossible')) continue;
-    if (blind) throw new Error(TOO_MANY_TO_COMPARE);
-    return { reply: answer, choice: candidate && { candidate, listing, compared: answer.compared } };
-  }
-  throw new Error('The model gave no action.');
 }
 
-const sameAction = (a: PlannedAction, b: PlannedAction): boolean =>
-  showPlan([a]) === showPlan([b]) && a.at === b.at && a.place === b.place;
+export async function nextMove(step: Step, position: Position): Promise<Move> {
+  const { bindings, view } = step;
+  const { goal, done, lost, met } = position;
+  const { allows, ...limits } = position.limits;
+  const outline = redact(bindings.abstract(await outlineOf(view, PAGE_TEXT * 10)));
+  const head = linesOf(
+    `Step: ${goal}`,
+    `Done so far: ${showPlan(done) || 'nothing'}`,
+    lost.length > 0 && `This used to come next, but its target is gone: ${showPlan(lost)}`,
+  );
+  const page = `Page: ${JSON.stringify(clip(outline.replace(/\s*\[[^\]]*\]\s*|\n/g, ' ').trim(), PAGE_TEXT))}`;
+  const words = wordsOf([withoutPlaceholders(goal), ...bindings.texts().map(([, value]) => value)].join(' '));
+  const compares = COMPARES.test(goal);
+  const taken = tokensIn(head + page);
+  let why = 'Nothing on the page could stand in for it.';
 
-/** Goes on from the actions that are `done`. `lost` is the rest of a recorded plan whose next target has gone. */
-export async function plan(
-  step: Step,
-  goal: string,
-  done: PlannedAction[],
-  lost: PlannedAction[],
-): Promise<PlannedAction[]> {
-  const actions = [...done];
-  const pins: string[] = [];
-  let remaining = lost;
-  while (actions.length < MOST_ACTIONS) {
-    await settle(step);
-    const { reply: answer, choice } = await turn(step, goal, actions, remaining);
-    if (answer.action === 'done' && actions.length > done.length && remaining.length === 0) return actions;
-    if (answer.action === 'done' || answer.action === 'impossible' || !choice)
-      throw new Error(
-        `The model found no way to do it${actions.length > 0 ? ` after ${showPlan(actions)}` : ''}: ${answer.why}`,
-      );
-
-    const pinned = await pinDown(step, choice, { purpose: PURPOSES[answer.action], scopes: [] }, '');
-    if (!pinned)
-      throw new Error(
-        `The model chose to ${answer.action} the ${showSeen(choice.candidate)}, which does not take that action.`,
-      );
-    const takesValue = ['fill', 'select', 'press', 'upload'].includes(answer.action);
-    const action: PlannedAction = {
-      do: answer.action,
-      value: takesValue ? (answer.value ?? '') : undefined,
-      ...pinned.target,
-      for: undefined,
+  for await (const offer of offers(step, { purpose: 'control', words, ...limits }, { allows, compares, taken })) {
+    if (offer.shown.length === 0 && (done.length === 0 || !offer.isLast)) continue;
+    for (const mark of placeholdersIn(outline + offer.text + showPlan(done))) met.add(mark);
+    const user = linesOf(head, page, offer.text);
+    const objection = (answer: Reply): string | undefined => faultOf(step, position, offer, answer);
+    const call = {
+      purpose: lost.length > 0 ? 'heal' : 'plan',
+      system: instructions('plan'),
+      user,
+      schema: reply,
+      objection,
     };
-    const trouble = notReady(action.do, pinned.hit);
-    if (trouble) throw new Error(`The ${showSeen(pinned.hit.match)} is ${trouble.is}.`);
-    // "Next" may be pressed on one view after another, but never twice on the same one.
-    const view = `${showPlan([action])} ${action.at} ${choice.listing.data}`;
-    if (pins.includes(view) || (lost.length > 0 && done.some((earlier) => sameAction(earlier, action))))
-      throw new Error(
-        `The model wanted to ${showPlan([action])} again. An action that may have happened is never repeated.`,
-      );
-    pins.push(view);
-    await carryOut(step, action, pinned.hit);
-    actions.push(action);
-    // Opening a menu or a tab does not stand in for the lost action. Anything else does, up to the action that it matches.
-    const resumed = remaining.findIndex((old) => old.name === action.name);
-    if (!choice.candidate.opens || resumed >= 0)
-      remaining = answer.last ? [] : remaining.slice(Math.max(resumed, 0) + 1);
-    if (answer.last && remaining.length === 0) return actions;
+    const answer = await step.ask(call, lost.length > 0 ? steadyKey(step, head, offer) : user);
+    // The answer may have been given to another worker, whose values were not these.
+    const fault = objection(answer);
+    why = fault ?? answer.why;
+    if (fault || answer.action === 'impossible') continue;
+    if (answer.action === 'done') return { do: 'done', why };
+    const isCompared = answer.compared || (compares && (offer.shown[(answer.choice ?? 0) - 1]?.peers ?? 0) > 1);
+    const choice = choiceFrom(offer, answer.choice, isCompared);
+    if (choice) return { do: answer.action, choice, value: valueOf(goal, answer), last: answer.last, why };
   }
-  throw new Error(`The goal was not reached in ${MOST_ACTIONS} actions. Split it into smaller steps.`);
+  return { do: 'impossible', why };
 }

@@ -1,17 +1,22 @@
 /** Decides when a missing target is a question for a model, and records the answer under the guards. */
+import { rivalCode } from '../../page/identity.js';
 import type { Hit } from '../../page/search.js';
+import { hash } from '../../page/text.js';
 import type { Target, Variant } from '../cache/format.js';
 import { sameSlot, type Slot } from '../cache/variants.js';
 import type { TargetPhrase } from '../parse/target.js';
 import { plainText } from '../parse/template.js';
 import type { Step } from '../step.js';
 import { namesIn } from '../values.js';
-import { choose } from './choose.js';
-import { dataOf, findChosen, followed, pinDown, type Want } from './chosen.js';
-import type { Trouble } from './explain.js';
+import { choose, type Replies } from './choose.js';
+import { everything, findChosen, followed, pinDown, type Want } from './chosen.js';
+import { OUTDATED, type Trouble } from './explain.js';
+import { superseded, WIDE } from './offer.js';
+import { steadyTitle } from './record.js';
 
 /** A control that a step names outright gets this long, on a settled page, to turn up under that name. */
 export const PATIENCE = 2000;
+const OPTIONAL_PATIENCE = 500;
 const BRIEF_PATIENCE = 200;
 const MOST_QUESTIONS = 4;
 
@@ -31,7 +36,7 @@ export class Adviser {
   readonly #step: Step;
   readonly #target: TargetPhrase;
   readonly #want: Want;
-  readonly #asked = new Set<string>();
+  readonly #asked: Replies = new Map();
 
   constructor(step: Step, target: TargetPhrase, want: Want) {
     this.#step = step;
@@ -40,12 +45,12 @@ export class Adviser {
   }
 
   /** A hash of the values that a choice rests on without spelling them out. */
-  givenFor(target: Target): string | undefined {
+  givenFor(target?: Target): string | undefined {
     const { template, bindings } = this.#step;
     const scoped = this.#want.scopes.flatMap(({ name }) => namesIn(template, name ?? ''));
     return bindings.fingerprint(
       namesIn(template, this.#target.phrase).filter(
-        (name) => !scoped.includes(name) && !followed(target).includes(`{${name}}`),
+        (name) => !scoped.includes(name) && !(target && followed(target).includes(`{${name}}`)),
       ),
     );
   }
@@ -88,9 +93,17 @@ export class Adviser {
       const sighting = await findChosen(step, add.target, this.#want);
       if (sighting.is !== 'same') continue;
       this.#heal(slot, old, add.target, heal.why);
+      step.restartClock();
       return sighting.hit;
     }
     return undefined;
+  }
+
+  /** A hash of the kinds of control on the page. Until a new kind shows up, what was absent still is. */
+  async #controls(): Promise<string> {
+    const { candidates } = await everything(this.#step, this.#want, { limit: WIDE.limit, repeats: 1 });
+    const kinds = candidates.map(({ role, name, css }) => role + rivalCode(steadyTitle(this.#step, name || css)));
+    return hash([...new Set(kinds)].toSorted().join(), 7);
   }
 
   async advise(situation: Situation): Promise<Hit | 'absent' | undefined> {
@@ -98,45 +111,43 @@ export class Adviser {
     const step = this.#step;
     const missing = this.#missing(situation);
     const [old] = missing;
-    const patient =
-      settled > (old || !this.#target.vague ? PATIENCE : BRIEF_PATIENCE) || (settled > 0 && step.clock.expired);
+    const patience = old || !this.#target.vague ? PATIENCE : optional ? OPTIONAL_PATIENCE : BRIEF_PATIENCE;
+    const patient = settled > patience || (settled > 0 && step.clock.expired);
     if (!(patient || (overdue && !old)) || trouble.is === 'scope') return undefined;
     const remembered = old && (await this.#remembered(old, slot));
-    if (remembered || !step.session.hasModel || this.#asked.size >= MOST_QUESTIONS) return remembered;
-    const absences = local.filter((variant) => variant.absent !== undefined);
-    const data = absences.length > 0 ? await dataOf(step, this.#want) : undefined;
-    if (absences.some((variant) => variant.absent === data)) return 'absent';
+    if (remembered) return remembered;
 
-    const question = {
+    const absent = optional ? await this.#controls() : undefined;
+    const absences = local.filter((variant) => variant.absent !== undefined && variant.given === this.givenFor());
+    const known = absences.find((variant) => variant.absent === absent);
+    if (known) step.replayed(known, slot);
+    if (known) return 'absent';
+    if (!step.session.hasModel && absences.length > 0)
+      throw new Error(`${OUTDATED} Run the test in auto mode, with a model, to decide it again.`);
+    if (!step.session.hasModel || this.#asked.size >= MOST_QUESTIONS) return undefined;
+
+    const outdated = local.filter(({ target, given }) => target?.data !== undefined && given === this.givenFor(target));
+    const { choice, why } = await choose(step, {
       target: this.#target,
       want: this.#want,
       // The rivals of another page say little about this one, so only a control in the very same spot will do.
       missing: missing.flatMap((variant) =>
         variant.target ? { ...variant.target, crowded: variant.target.crowded ?? !sameSlot(variant, slot) } : [],
       ),
+      outdated: outdated.find((variant) => step.isOwn(variant, slot))?.target,
       refused: trouble.is === 'refused' ? [trouble.hit.match.pin] : [],
       asked: this.#asked,
-    };
-    const answer = await choose(step, question);
-    this.verdict = answer.why || this.verdict;
-    if (!answer.choice && optional) step.record(slot, { absent: answer.data }, absences);
-    if (!answer.choice) return optional ? 'absent' : undefined;
+    });
+    this.verdict = why || this.verdict;
+    if (!choice && optional) step.record(slot, { absent, given: this.givenFor() }, superseded(step, slot, absences));
+    if (!choice) return optional ? 'absent' : undefined;
 
-    const { main, phrase } = this.#target;
-    const pinned = await pinDown(step, answer.choice, this.#want, plainText(step.template, main.name ?? phrase));
+    const pinned = await pinDown(step, choice, this.#want);
     if (!pinned) return undefined;
-    const { target, hit } = pinned;
-    const outdated = local.filter(
-      (variant) =>
-        variant.target?.data !== undefined && step.isOwn(variant, slot) && variant.given === this.givenFor(target),
-    );
-    if (old) this.#heal(slot, old, target, answer.why);
-    else
-      step.record(
-        slot,
-        { target, given: this.givenFor(target) },
-        outdated.filter((variant) => !step.session.ledger.wasReplayed(step.entry, variant)),
-      );
-    return hit;
+    const { main, phrase } = this.#target;
+    const target = { ...pinned.target, for: plainText(step.template, main.name ?? phrase) };
+    if (old) this.#heal(slot, old, target, why);
+    else step.record(slot, { target, given: this.givenFor(target) }, superseded(step, slot, outdated));
+    return pinned.hit;
   }
 }

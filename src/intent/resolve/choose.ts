@@ -1,19 +1,22 @@
 /** Asks a model to choose a target from a ranked list. It answers with a number, never with a selector or code. */
 import * as z from 'zod/mini';
-import { rivalCode } from '../../page/identity.js';
-import { listCandidates } from '../../page/search.js';
-import { wordsOf } from '../../page/text.js';
-import type { Purpose } from '../../page/types.js';
+import { passageTest, wordsOf } from '../../page/text.js';
+import type { Candidate, Purpose, Text } from '../../page/types.js';
 import type { Target } from '../cache/format.js';
 import { COMPARES, type TargetPhrase } from '../parse/target.js';
-import { plainText, sourceText } from '../parse/template.js';
-import { instructions, NARROW, seesEveryRow, shortlist, TOO_MANY_TO_COMPARE, WIDE } from '../prompts.js';
+import { isMark, MARK, plainText, sourceText } from '../parse/template.js';
+import { instructions, linesOf } from '../prompts.js';
 import type { Step } from '../step.js';
-import { namesIn } from '../values.js';
-import type { Choice, Want } from './chosen.js';
-import { couldBeRenamed } from './guards.js';
+import type { Want } from './chosen.js';
+import { couldBeChosenAgain, couldBeRenamed, isInRowOf, placeholdersIn, textOf } from './guards.js';
+import { choiceFrom, offers, steadyKey, type Choice, type Offer } from './offer.js';
 
 const reply = z.object({ why: z.string(), choice: z.nullable(z.int()), compared: z.boolean() });
+
+type Reply = z.infer<typeof reply>;
+
+/** What the model has said to each list in this step. */
+export type Replies = Map<string, Reply>;
 
 const AIMS: Record<Purpose, string> = {
   click: 'to click',
@@ -35,82 +38,71 @@ export interface Question {
   want: Want;
   /** The recorded targets that have gone missing. Only a control that is new since then can be one of them. */
   missing: Target[];
+  /** The target that was chosen when the page had other data. */
+  outdated?: Target;
   /** Pins of elements that are known not to be the target. */
   refused: number[];
-  /** The lists already put to the model in this step. */
-  asked: Set<string>;
+  asked: Replies;
 }
 
-export type Answer = { choice?: Choice; why: string; data: string };
+/** The values and quoted texts that a candidate must show. A label written in the step may have been reworded. */
+function requiredIn({ template, bindings }: Step, { target: { phrase, main }, want }: Question): Text[] {
+  const marks = phrase.match(new RegExp(MARK, 'g')) ?? [];
+  const isLabel = (mark: string): boolean =>
+    isMark(main.name ?? '') && mark === main.name && placeholdersIn(plainText(template, mark)).length === 0;
+  return marks
+    .filter((mark) => !isLabel(mark) && !want.scopes.some(({ name }) => name?.includes(mark)))
+    .map((mark) => bindings.text(mark));
+}
 
-export async function choose(step: Step, { target, want, missing, refused, asked }: Question): Promise<Answer> {
-  const { template, bindings, view } = step;
-  const { main, phrase, vague } = target;
-  const words = bindings.text(phrase);
-  const unscoped = namesIn(template, phrase).filter(
-    (name) => !want.scopes.some((scope) => namesIn(template, scope.name ?? '').includes(name)),
+async function put(step: Step, { target, want, missing, asked }: Question, offer: Offer): Promise<Reply> {
+  const old = missing.find(({ name }) => name);
+  const head = linesOf(
+    `Element ${AIMS[want.purpose]}: ${sourceText(step.template, target.phrase)}`,
+    old &&
+      `It used to be the ${old.role} ${JSON.stringify(old.name)}, which is gone. These elements are new since then.`,
   );
-  const called = main.name && plainText(template, main.name);
-  const compares = COMPARES.test(phrase);
-  const answer: Answer = { why: '', data: '' };
-
-  for (const size of compares ? [WIDE] : [NARROW, WIDE]) {
-    const listing = await listCandidates(view, {
-      purpose: want.purpose,
-      scopes: bindings.scopes(want.scopes),
-      words: typeof words === 'string' ? wordsOf(words).filter((word) => word !== 'the') : [],
-      values: bindings.texts(unscoped).map(([, value]) => value),
-      limit: size.limit,
-      repeats: size.repeats,
-      successorOf: missing.length > 0 ? missing : undefined,
-    });
-    answer.data = listing.data;
-    const names = [...(vague || !called ? [] : [called]), ...missing.flatMap(({ name }) => name ?? [])];
-    const allowed = listing.candidates.filter(
-      ({ pin, name }) =>
-        !refused.includes(pin) && names.every((old) => couldBeRenamed(old.replace(/\{.*?\}/g, ''), name)),
-    );
-    const { shown, text } = shortlist(allowed, size.tokens, (page) => bindings.abstract(page));
-    const isAll = shown.length === allowed.length && listing.candidates.length === listing.total;
-    if (shown.length > 0 && !asked.has(text)) {
-      asked.add(text);
-      const before = missing.flatMap(({ role, name }) =>
-        name
-          ? `It used to be the ${role} ${JSON.stringify(name)}, which is gone. These elements are new since then.`
-          : [],
-      )[0];
-      const user = [
-        `Element ${AIMS[want.purpose]}: ${sourceText(template, phrase)}`,
-        before,
-        isAll ? 'List:' : 'List (the likeliest only):',
-        text,
-      ]
-        .filter(Boolean)
-        .join('\n');
-      const objection = ({ choice }: z.infer<typeof reply>): string | undefined =>
-        choice === null || shown[choice - 1] ? undefined : `"choice" must be null or from 1 to ${shown.length}.`;
-      // Workers whose pages differ only in their numbers are asking about the same heal.
-      const key =
-        missing.length > 0
-          ? JSON.stringify([phrase, before, shown.map(({ role, name }) => role + rivalCode(name))])
-          : user;
-      const { choice, compared, why } = await step.ask(
-        {
-          purpose: missing.length > 0 ? 'heal' : 'resolve',
-          system: instructions('choose'),
-          user,
-          schema: reply,
-          objection,
-        },
-        key,
-      );
-      const candidate = choice === null ? undefined : shown[choice - 1];
-      answer.why = why;
-      if (candidate && (!(compared || compares) || seesEveryRow(candidate, shown, listing)))
-        return { ...answer, choice: { candidate, listing, compared: compared || compares } };
-      if (candidate && size === WIDE) throw new Error(TOO_MANY_TO_COMPARE);
-    }
-    if (isAll) break;
-  }
+  const user = linesOf(head, offer.text);
+  const objection = ({ choice }: Reply): string | undefined =>
+    choice === null || offer.shown[choice - 1]
+      ? undefined
+      : `"choice" must be null or from 1 to ${offer.shown.length}.`;
+  const heals = missing.length > 0;
+  const call = { purpose: heals ? 'heal' : 'resolve', system: instructions('choose'), user, schema: reply, objection };
+  const answer = asked.get(user) ?? (await step.ask(call, heals ? steadyKey(step, head, offer) : user));
+  asked.set(user, answer);
   return answer;
+}
+
+export async function choose(step: Step, question: Question): Promise<{ choice?: Choice; why: string }> {
+  const { template, bindings } = step;
+  const { target, want, missing, outdated, refused } = question;
+  const words = bindings.text(target.phrase);
+  const required = requiredIn(step, question);
+  const called = !target.vague && target.main.name ? [plainText(template, target.main.name)] : [];
+  const names = [...called, ...missing.flatMap(({ name }) => name ?? [])];
+  const allows = (candidate: Candidate): boolean =>
+    !refused.includes(candidate.pin) &&
+    required.every((text) => passageTest(text, true)(textOf(candidate))) &&
+    names.every((name) => couldBeRenamed(name, candidate.name)) &&
+    (missing.length === 0 || missing.some((old) => isInRowOf(old, candidate, (text) => bindings.abstract(text)))) &&
+    (!outdated || couldBeChosenAgain(outdated, candidate));
+  const survey = {
+    purpose: want.purpose,
+    scopes: bindings.scopes(want.scopes),
+    words: typeof words === 'string' ? wordsOf(words).filter((word) => word !== 'the') : [],
+    values: required.filter((text) => typeof text === 'string'),
+    successorOf: missing.length > 0 ? missing : undefined,
+  };
+  const compares = COMPARES.test(target.phrase);
+
+  let why = '';
+  for await (const offer of offers(step, survey, { allows, compares })) {
+    if (offer.shown.length === 0) continue;
+    const answer = await put(step, question, offer);
+    const choice = choiceFrom(offer, answer.choice, answer.compared || compares);
+    why = answer.why;
+    if (choice) return { choice, why };
+  }
+  return { why };
 }

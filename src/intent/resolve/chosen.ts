@@ -1,12 +1,15 @@
 /** Targets that a model chose: how one is recorded so that it needs no model again, and how it is found. */
 import { placeCode } from '../../page/identity.js';
 import { findElement, listCandidates, type Found, type Hit, type Listing } from '../../page/search.js';
-import { hash, keyOf } from '../../page/text.js';
-import type { Purpose, Reading, Verdict } from '../../page/types.js';
+import { hash, passageTest, wordsOf } from '../../page/text.js';
+import type { Candidate, Purpose, Reading, Survey, Verdict } from '../../page/types.js';
 import { redact } from '../../redact/redactor.js';
 import type { Target } from '../cache/format.js';
 import type { ScopePhrase } from '../parse/target.js';
+import { escapeBraces } from '../parse/template.js';
 import type { Step } from '../step.js';
+import { isInRow, placeholdersIn, rowCode, withoutPlaceholders } from './guards.js';
+import { WIDE, type Choice } from './offer.js';
 import { identityOf, steadyTitle, storedScopes, targetOf } from './record.js';
 
 /** What a model's choice is for, and the scopes that it must stay within. */
@@ -33,17 +36,36 @@ function readingOf(step: Step, { name, css, says, near, at, nth }: Way, { scopes
   };
 }
 
+/** Starts the hash of a choice among controls that are in no rows, such as three buttons with prices on them. */
+const LOOSE = '*';
+
+export const everything = (
+  step: Step,
+  { purpose, scopes }: Want,
+  size: Pick<Survey, 'limit' | 'repeats'>,
+): Promise<Listing> =>
+  listCandidates(step.view, {
+    purpose,
+    scopes: step.bindings.scopes(scopes),
+    words: [],
+    limit: size.limit,
+    repeats: size.repeats,
+  });
+
 /** A hash of the data among which a choice such as "the cheapest" is made. */
-export async function dataOf(step: Step, { purpose, scopes }: Want): Promise<string> {
-  return (
-    await listCandidates(step.view, { purpose, scopes: step.bindings.scopes(scopes), words: [], limit: 1, repeats: 1 })
-  ).data;
+async function dataOf(step: Step, want: Want, role: string, inRows: boolean): Promise<string> {
+  if (inRows) return (await everything(step, want, { limit: 1, repeats: 1 })).data;
+  const { candidates, data } = await everything(step, want, WIDE);
+  const alike = candidates.filter((candidate) => candidate.role === role);
+  return LOOSE + hash(JSON.stringify([data, alike.map(({ name, holds, context }) => [name, holds, context])]), 7);
 }
 
 export type Sighting = { is: 'missing' | 'ambiguous' | 'outdated' } | (Verdict & { hit: Hit; found: Found });
 
 export async function findChosen(step: Step, target: Target, want: Want): Promise<Sighting> {
-  if (target.data !== undefined && target.data !== (await dataOf(step, want))) return { is: 'outdated' };
+  const { data, role } = target;
+  if (data !== undefined && data !== (await dataOf(step, want, role, !data.startsWith(LOOSE))))
+    return { is: 'outdated' };
   const found = await findElement(step.view, { purpose: want.purpose, readings: [readingOf(step, target, want)] }, [
     identityOf(target),
   ]);
@@ -80,51 +102,76 @@ function describeChoice(
   );
 }
 
-export interface Choice {
-  candidate: Listing['candidates'][number];
-  /** It was made by comparing the page's data. */
-  compared: boolean;
-  listing: Listing;
+/** An id or an address names one row. "blue" or "2" may be in any. */
+const isUnique = (value: string): boolean => value.length > 2 && /[\d@]/.test(value);
+
+/**
+ * Words that find the row for any value of the step. They must say all that the row's title does,
+ * or the plan for "a {colour} mug" would take a red plate where there is no red mug.
+ */
+function rowByValue({ bindings }: Step, { title, context }: Candidate, words: string[]): string | undefined {
+  const id = bindings
+    .texts()
+    .find(([name, value]) => isUnique(value) && bindings.abstract(context).includes(`{${name}}`));
+  if (id) return `{${id[0]}}`;
+  const pattern = bindings.abstract(title);
+  const isCovered = wordsOf(withoutPlaceholders(pattern)).every((word) => words.includes(word));
+  return isCovered && placeholdersIn(pattern).length > 0 ? pattern : undefined;
+}
+
+/** The word of the step that best tells the row from the others, such as "overdue". The row must go on showing it. */
+function rowByWord({ candidate, offer }: Choice, words: string[]): string | undefined {
+  const rows = offer.listing.candidates.filter(({ role }) => role === candidate.role).filter(isInRow);
+  const known = wordsOf(`${candidate.title} ${candidate.name}`);
+  return words
+    .filter((word) => word.length > 3 && !known.includes(word) && redact(word) === word)
+    .map((word) => ({ word, shows: passageTest(word, true) }))
+    .filter(({ shows }) => shows(candidate.context))
+    .map(({ word, shows }) => ({ word, count: rows.filter(({ context }) => shows(context)).length }))
+    .filter(({ count }) => count < rows.length)
+    .toSorted((a, b) => a.count - b.count)[0]?.word;
 }
 
 /** The ways to find a chosen element again, those that say the most about it first. */
-function waysTo(step: Step, { candidate, compared, listing }: Choice, want: Want): Way[] {
-  const { bindings } = step;
-  const shared = listing.candidates.filter(({ name }) => name === candidate.name).length > 1;
+function waysTo(step: Step, choice: Choice, want: Want, typed: string): Way[] {
+  const { bindings, template } = step;
+  const { candidate, compared, offer } = choice;
+  const shared = offer.listing.candidates.filter(({ name }) => name === candidate.name).length > 1;
+  // The Search field is not named after what is typed into it, even when that is "search".
+  const isCoincidence = placeholdersIn(bindings.abstract(candidate.name)).some((mark) => typed.includes(mark));
+  const name = isCoincidence ? escapeBraces(candidate.name) : bindings.abstract(candidate.name);
   // A name that is a secret, or the very data that was compared, stays out of the cache.
-  const isName =
-    candidate.name &&
-    candidate.source !== 'hint' &&
-    redact(bindings.abstract(candidate.name)) === bindings.abstract(candidate.name) &&
-    (!compared || shared);
+  const isName = name && candidate.source !== 'hint' && redact(name) === name && (!compared || shared);
   const says =
     want.purpose === 'any' && candidate.holds
       ? placeCode({ kind: 'text', title: steadyTitle(step, candidate.holds) })
       : undefined;
   const css = steadyTitle(step, candidate.css) === candidate.css ? candidate.css : candidate.tag;
-  const bases: Way[] = [...(isName ? [{ name: bindings.abstract(candidate.name) }] : []), { css, says }];
-  const near = bindings
-    .texts()
-    .map(([name]) => `{${name}}`)
-    .find((mark) => bindings.abstract(candidate.context).includes(mark) && !bases[0]?.name?.includes(mark));
-  const at = candidate.title ? hash(keyOf(candidate.title), 6) : undefined;
-  // One of a kind that repeats is known by its row even when it is the last one left.
-  const repeats = want.scopes.length === 0 && (candidate.peers > 1 || candidate.place?.kind === 'row');
+  const bases: Way[] = [...(isName ? [{ name }] : []), { css, says }];
+  const words = wordsOf(template.phrase);
+  const at = candidate.title ? rowCode(candidate.title) : undefined;
+  const needsRow = want.scopes.length === 0 && isInRow(candidate);
+  const byValue = needsRow && !compared ? rowByValue(step, candidate, words) : undefined;
+  const byWord = needsRow && !compared ? rowByWord(choice, words) : undefined;
   const narrowings: Way[] = [
-    ...(near && want.scopes.length === 0 ? [{ near }] : []),
-    ...(at && repeats ? [{ at }] : []),
+    ...(byValue && !byWord ? [{ near: byValue }] : []),
+    ...(at && byWord ? [{ at, near: byWord }] : []),
+    ...(at && needsRow ? [{ at }] : []),
     {},
-    ...(at ? [{ at }] : []),
+    ...(at && !needsRow ? [{ at }] : []),
   ];
   return bases.flatMap((base) => narrowings.map((narrowing) => ({ ...base, ...narrowing })));
 }
 
-/** Finds a description that leads back to the chosen element and to no other. Undefined if the element has gone. */
+/**
+ * Finds a description that leads back to the chosen element and to no other. `typed` is what will be typed into it.
+ * Undefined if the element has gone, or the data has changed, while the model was thinking.
+ */
 export async function pinDown(
   step: Step,
   choice: Choice,
   want: Want,
-  called: string,
+  typed = '',
 ): Promise<{ target: Target; hit: Hit } | undefined> {
   const attempt = async (way: Way): Promise<{ found: Found; hit?: Hit }> => {
     const found = await findElement(step.view, { purpose: want.purpose, readings: [readingOf(step, way, want)] });
@@ -135,15 +182,19 @@ export async function pinDown(
       hit.area.frames.join() === choice.candidate.area.frames.join();
     return { found, hit: isIt ? hit : undefined };
   };
-  const ways = waysTo(step, choice, want);
+  const ways = waysTo(step, choice, want, typed);
   for (const way of ways) {
     const { found, hit } = await attempt(way);
     // Where only its position tells it apart, the choice holds for this data alone.
     const position = hit || way.nth ? 0 : found.pins.indexOf(choice.candidate.pin) + 1;
     if (position > 0) ways.push({ ...way, nth: position });
     if (!hit) continue;
-    const data = choice.compared || way.nth ? choice.listing.data : undefined;
-    return { hit, target: { ...way, ...(await describeChoice(step, way, hit, found, want)), for: called, data } };
+    const target = { ...way, ...(await describeChoice(step, way, hit, found, want)) };
+    if (!choice.compared && !way.nth) return { hit, target };
+    const data = await dataOf(step, want, target.role, choice.candidate.peers > 1);
+    const { survey, listing } = choice.offer;
+    const now = await listCandidates(step.view, { ...survey, limit: 1 });
+    return now.data === listing.data ? { hit, target: { ...target, data } } : undefined;
   }
   return undefined;
 }
