@@ -17,6 +17,8 @@ export async function withLock<Result>(
 ): Promise<Result> {
   const { lock } = await import('proper-lockfile');
   fs.mkdirSync(path.dirname(file), { recursive: true });
+  // The lock is tried again after any error, so a read-only folder would look like a hang.
+  fs.accessSync(path.dirname(file), fs.constants.W_OK);
   const retries = { retries: Math.ceil(waitMs / 50), minTimeout: 10, maxTimeout: 100, randomize: true };
   // By default a lock that a stalled process has lost throws from a timer, which would end the worker.
   const release = await lock(file, { realpath: false, stale: STALE_LOCK_MS, retries, onCompromised: () => undefined });

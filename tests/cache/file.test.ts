@@ -94,6 +94,11 @@ test('one mangled line costs at most its own step, and gives no step a variant o
     }
 });
 
+test('a file that an editor has indented with tabs is mended whole', () => {
+  const text = cacheOf(['a', 'b']);
+  expect(formatCache(salvage(text.replaceAll('  ', '\t')).steps)).toBe(text);
+});
+
 test.each(['merge', 'diff3', 'zdiff3'])('whatever git makes of two branches in %s style, both are kept', (style) => {
   const dir = folder();
   const some = fc.array(

@@ -37,13 +37,12 @@ const piecesOf = (steps: Record<string, unknown[]>): Piece[] =>
 
 /** Reads each variant on its own, under its step's line, so that a fault costs only the variant that it is in. */
 function piecemeal(text: string): Piece[] {
-  const body = text.replace(/^(?: *#|version:|steps:|---$).*/gm, '');
+  const body = text
+    .replace(/^(?: *#|version:|steps:|---$).*/gm, '')
+    .replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length));
   const indent = /^( +)\S.*:\s*\n\1 *- /m.exec(body)?.[1]?.length ?? 2;
   // Whatever could be a step's line, however mangled, ends the step before. No variant may pass for another step's.
-  const stepLine = new RegExp(
-    String.raw`^(?= {0,${indent}}(?![-:] )\S|[ \t]*(?!(?:target|plan|means):)[^\s-].*: *$)`,
-    'm',
-  );
+  const stepLine = new RegExp(String.raw`^(?= {0,${indent}}(?![-:] )\S| *(?!(?:target|plan|means):)[^\s-].*: *$)`, 'm');
   return body.split(stepLine).flatMap((block): Piece[] => {
     const whole = attempt(lists, block);
     if (whole || !block.trim()) return piecesOf(whole ?? {});
