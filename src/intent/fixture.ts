@@ -7,6 +7,7 @@ import { registerEngine } from '../page/selector.js';
 import { guardReports, releaseReports } from '../redact/outgoing.js';
 import { concealPattern } from '../redact/redactor.js';
 import { createIntent, type Intent } from './api.js';
+import { finishWorker } from './cache/finish.js';
 import { Session } from './session.js';
 
 interface TestFixtures {
@@ -28,12 +29,13 @@ export const test = base.extend<TestFixtures, IntentOptions & { _intentSettings:
   intentEnvironment: [undefined, { scope: 'worker', option: true }],
 
   _intentSettings: [
-    async ({ playwright, intentEnvironment }, use, { config }) => {
-      const settings = settingsFor(config, intentEnvironment);
+    async ({ playwright, intentEnvironment }, use, worker) => {
+      const settings = settingsFor(worker.config, intentEnvironment);
       guardReports();
       for (const pattern of settings.redact.patterns) concealPattern(pattern);
       await registerEngine(playwright.selectors);
       await use(settings);
+      await finishWorker(settings, worker);
     },
     { scope: 'worker', auto: true, box: true },
   ],

@@ -1,13 +1,13 @@
 /** What the steps of one test share. */
-import path from 'node:path';
 import type { TestInfo } from '@playwright/test';
 import { isCI, type Settings } from '../config/settings.js';
 import type { ModelCall, UsageRow } from '../model/types.js';
 import { hash } from '../page/text.js';
-import { OWN_CONTENT_TYPE } from '../redact/outgoing.js';
+import { pathFrom } from '../store/files.js';
 import { Run } from '../store/run.js';
-import { ATTACHMENT, type TestRecord } from './attachment.js';
+import type { TestRecord } from './attachment.js';
 import { CACHE_SUFFIX } from './cache/file.js';
+import { keepRecord } from './cache/finish.js';
 import { Ledger } from './cache/ledger.js';
 
 /** A step gives up this long before the test's timeout would end it without saying why. */
@@ -31,7 +31,7 @@ export class Session {
     this.settings = settings;
     this.testInfo = testInfo;
     this.#started = started;
-    this.run = new Run(testInfo.config.projects[0]?.outputDir ?? testInfo.project.outputDir);
+    this.run = Run.of(testInfo);
     this.ledger = new Ledger(settings, this.run);
   }
 
@@ -48,7 +48,7 @@ export class Session {
   };
 
   cacheFileFor(source: string): string {
-    return path.relative(this.settings.root, source).split(path.sep).join('/') + CACHE_SUFFIX;
+    return pathFrom(this.settings.root, source) + CACHE_SUFFIX;
   }
 
   /** Names a step's position in the test by the step before it in the same file, which moving lines does not change. */
@@ -99,6 +99,6 @@ export class Session {
       changes,
       usage: this.#usage,
     };
-    await this.testInfo.attach(ATTACHMENT, { body: JSON.stringify(record), contentType: OWN_CONTENT_TYPE });
+    await keepRecord(this.settings, this.testInfo, record);
   }
 }
