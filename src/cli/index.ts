@@ -12,6 +12,7 @@ const COMMANDS = new Map<string, { does: string; load: () => Promise<Command> }>
     'prune',
     { does: 'Remove cache entries whose steps are gone from the source', load: () => import('./prune/index.js') },
   ],
+  ['export', { does: 'Write the specs as plain Playwright', load: () => import('./export/index.js') }],
 ]);
 
 const HELP = `Usage: intentwright COMMAND [options]

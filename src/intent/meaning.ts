@@ -33,7 +33,7 @@ function pieceOf(template: Template, text: string | undefined): Phrase | undefin
   return undefined;
 }
 
-function checkOf(template: Template, { test, ...words }: Meaning): Check | undefined {
+export function checkOf(template: Template, { test, ...words }: Meaning): Check | undefined {
   const [subject, expected] = [pieceOf(template, words.target), pieceOf(template, words.expected)];
   if ((words.target && !subject) || (words.expected && !expected)) return undefined;
   // Every value, number and quoted text must have its part in the check, or the check would not be the one written.

@@ -1,50 +1,53 @@
-/** Writes a target as Playwright locator code, for people to read. Nothing ever evaluates it. */
-import { escapeRegExp } from './text.js';
-import type { Reading, Scope, Seen } from './types.js';
+/** Writes the pieces of Playwright locator code. Pure, and used both in the worker and in the page. */
+import { escapeRegExp, tidy, toRegExp } from './text.js';
+import type { Wording } from './types.js';
 
-const NOT_ARIA = new Set(['password', 'file', 'clickable', 'text']);
+/** How closely a text must fit: to the letter, but for case and punctuation, but for a count, or as a part. */
+export type Fit = 'exact' | 'label' | 'counted' | 'start' | 'words';
 
 export const quote = (text: string): string =>
   `'${JSON.stringify(text).slice(1, -1).replaceAll('\\"', '"').replaceAll("'", "\\'")}'`;
 
-const position = (ordinal: number | undefined): string[] =>
-  !ordinal ? [] : [ordinal === 1 ? 'first()' : ordinal === -1 ? 'last()' : `nth(${ordinal - 1})`];
+export const position = (ordinal: number): string =>
+  ordinal === 1 ? 'first()' : ordinal === -1 ? 'last()' : `nth(${ordinal - 1})`;
 
-const byRoleOrCss = ({ role, css }: Seen): string =>
-  NOT_ARIA.has(role) ? `locator(${quote(css)})` : `getByRole(${quote(role)})`;
+export const literally = (text: string): Wording => ({ text, source: escapeRegExp(text), live: text });
 
-function scopeCode({ name, ordinal }: Scope, seen: Seen | undefined): string[] {
-  const filter = typeof name === 'string' ? [`filter({ hasText: ${quote(name)} })`] : [];
-  return seen ? [byRoleOrCss(seen), ...filter, ...position(ordinal)] : [];
+/** `\W` would take the letters of most languages for punctuation. */
+const FILLER = { ascii: String.raw`\W`, other: String.raw`[^\w\xc0-\u1fff\u3040-\ud7ff]` };
+
+function framed(fit: Exclude<Fit, 'exact'>, source: string, { text }: Wording): string {
+  const filler = /[^ -~]/.test(text) ? FILLER.other : FILLER.ascii;
+  // The digits of a count must not run on from those of the name.
+  const end = /[\d}]$/.test(text) ? String.raw`(?![\d.,]*\d)` : '';
+  return {
+    label: `^${filler}*${source}${filler}*$`,
+    counted: `^${filler}*${source}${end}(?:${filler}|\\d)*$`,
+    start: `^\\s*${source}(?![a-z])`,
+    words: `(?<![\\w-])${source}(?![\\w-])`,
+  }[fit];
 }
 
-function elementCode(seen: Seen): string {
-  const { role, name, source, partial, css } = seen;
-  const text = partial && !name.includes('{') ? `/${escapeRegExp(name)}/i` : quote(name);
-  const exact = partial ? '' : 'exact: true';
-  const by = (method: string): string => `${method}(${text}${exact && `, { ${exact} }`})`;
-  if (!name) return byRoleOrCss(seen);
-  if (source === 'hint') return `locator(${quote(css)})`;
-  if (source === 'adjacent' || source === 'column' || source === 'heading')
-    return `${byRoleOrCss(seen)}.describe(${quote(name)})`;
-  if (source === 'placeholder') return by('getByPlaceholder');
-  if (!NOT_ARIA.has(role) && source !== 'title')
-    return `getByRole(${quote(role)}, { name: ${text}${exact && `, ${exact}`} })`;
-  return by(
-    { title: 'getByTitle', alt: 'getByAltText', label: 'getByLabel', aria: 'getByLabel', text: 'getByText' }[
-      source ?? 'text'
-    ],
+/** A text argument, the option that goes with it, and a test that matches as Playwright would. */
+export function matcher(wording: Wording, fit: Fit): { code: string; exact: boolean; test: (text: string) => boolean } {
+  const { text, source, live } = wording;
+  if (fit === 'exact') {
+    const pattern = typeof live === 'string' ? undefined : toRegExp(live);
+    return {
+      code: quote(text),
+      exact: true,
+      test: (found) => pattern?.test(found) ?? tidy(found.replace(/[\u200b\u00ad]/g, '')) === tidy(live as string),
+    };
+  }
+  const pattern = new RegExp(
+    framed(fit, typeof live === 'string' ? escapeRegExp(live) : `(?:${live.source})`, wording),
+    'i',
   );
+  return { code: `/${framed(fit, source, wording)}/i`, exact: false, test: (found) => pattern.test(found) };
 }
 
-/** The names in `reading` and `seen` may hold placeholders, which stay as they are. */
-export function locatorCode(frames: string[], reading: Reading, seen: Seen, scopes: Seen[]): string {
-  return [
-    ...frames.map((css) => `frameLocator(${quote(css)})`),
-    ...(reading.scopes ?? []).flatMap((scope, i) => scopeCode(scope, scopes[i])),
-    ...(reading.kind === 'row' || reading.kind === 'item'
-      ? scopeCode({ kind: reading.kind, name: reading.name }, seen)
-      : [reading.css ? `locator(${quote(reading.css)})` : elementCode(seen)]),
-    ...position(reading.ordinal),
-  ].join('.');
-}
+export const inFrames = (frames: string[], locator: string): string =>
+  [...frames.map((css) => `frameLocator(${quote(css)})`), locator].join('.');
+
+/** The end of the code for a part of the page that is a run of siblings rather than one element. */
+export const RUN_OF_SIBLINGS = 'xpath=self::*|following-sibling::*';

@@ -202,6 +202,34 @@ export interface Rivals {
   crowded?: boolean;
 }
 
+/** Words by which code may name an element. */
+export interface Wording {
+  /** With `{name}` for each value. */
+  text: string;
+  /** The same as the source of a regular expression. */
+  source: string;
+  /** With this run's values, to try the code out with. It never becomes a part of the code. */
+  live: Text;
+}
+
+/** All the words that the code for a target may use. Nothing else that the page says goes into it. */
+export interface Vocabulary {
+  name?: Wording;
+  scopes: { kind: Scope['kind']; name?: Wording; ordinal?: number }[];
+  /** The step's own words, which may name the row that a model chose. */
+  said?: string;
+  /** Ids and classes hold this run's values, so only tags will do. */
+  bare?: boolean;
+}
+
+export interface Code {
+  locator: string;
+  /** The code has only a position where the step has words. */
+  positional?: boolean;
+  /** The element's text begins with its caption, which is no part of its value. */
+  captioned?: boolean;
+}
+
 export interface Survey {
   purpose: Purpose;
   scopes?: Scope[];
@@ -251,6 +279,8 @@ export interface Questions {
   text: [{ text: Text; whole: boolean; scopes?: Scope[] }, { shown: boolean; scoped: boolean }];
   survey: [Survey, Surveyed];
   rivals: [{ pin: number; purpose: Purpose }, Rivals];
+  /** Plain Playwright code for an element that the query finds, or null if it no longer does. */
+  code: [{ query: Query; pin: number; words: Vocabulary }, Code | null];
   /** The state of the element that action `id` was given, or null once it has left the page. */
   state: [{ id: string }, Aftermath | null];
   scroll: [{ step: ScrollStep }, { more: boolean }];

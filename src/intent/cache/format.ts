@@ -15,6 +15,12 @@ const targetShape = {
   frame: flag,
   /** It is a native select. */
   native: flag,
+  /** For export. The locator has only a position where the step has words. */
+  positional: flag,
+  /** For export. The element's text begins with its name, which is no part of its value. */
+  captioned: flag,
+  /** For export. It is clicked at its edge, since its middle belongs to another control. */
+  edge: flag,
   /** Chosen by a model, for a step that called it this. The fields from here to `data` find it again. */
   for: text,
   css: text,

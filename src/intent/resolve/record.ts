@@ -1,5 +1,4 @@
 /** Turns an element that has been found into a cached target, and a cached target back into a search. */
-import { locatorCode } from '../../page/code.js';
 import { placeCode } from '../../page/identity.js';
 import type { Hit } from '../../page/search.js';
 import type { Identity, Reading, Scope } from '../../page/types.js';
@@ -10,6 +9,7 @@ import type { ReadingPhrase, ScopePhrase } from '../parse/target.js';
 import { escapeBraces, plainText } from '../parse/template.js';
 import type { Step } from '../step.js';
 import { namesIn, withoutValues } from '../values.js';
+import { codeFor } from './locator.js';
 
 /** A name that holds a value changes with the value, and the step's words check it already. */
 export function identityOf({ role, name, place, anchor, twins }: Target): Identity {
@@ -45,11 +45,8 @@ export async function targetOf(
     isLocator(step.view.top.root);
   const reads = query.purpose === 'content' || query.purpose === 'count' || query.purpose === 'any';
   const place = match.place ? placeCode({ ...match.place, title: steadyTitle(step, match.place.title) }) : 'page';
-  // A selector that holds one of the run's values says nothing that the next run could use.
-  const steady = <Item extends { css: string; tag: string }>(seen: Item): Item =>
-    steadyTitle(step, seen.css) === seen.css ? seen : { ...seen, css: seen.tag };
   return {
-    locator: redact(locatorCode(area.frames, stored, { ...steady(match), name: name ?? '' }, match.scopes.map(steady))),
+    ...(await codeFor(step, hit, stored, name)),
     role: match.role,
     name,
     place: placed || reads ? undefined : place,

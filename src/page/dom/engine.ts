@@ -8,6 +8,7 @@ import { showsText } from './content.js';
 import { cssOf, describe, handleOf, pointOn } from './describe.js';
 import { BLOCKED_RANK, find } from './find.js';
 import { activity, hiddenTexts, outline } from './overview.js';
+import { plainCode } from './plain.js';
 import { rivalsOf } from './rivals.js';
 import { REGIONS } from './roles.js';
 import { narrow, type Narrowed } from './scopes.js';
@@ -76,6 +77,8 @@ function answer(root: Element, request: Extract<Request, { op: keyof Questions }
       const element = byPin(request.pin);
       return [element ? rivalsOf(element, request.purpose) : { crowded: true }];
     }
+    case 'code':
+      return [plainCode(root, request.query, request.pin, request.words)];
     case 'state':
       return [stateAfter(request.id)];
     case 'scroll':
@@ -88,12 +91,14 @@ function answer(root: Element, request: Extract<Request, { op: keyof Questions }
 const framesIn = (root: Element): Element[] => all([root], REGIONS.frame);
 
 function framesFor(root: Element, { region, path, problem }: Narrowed): FrameRef[] {
-  return framesIn(root).flatMap((frame, index) => {
+  return framesIn(root).flatMap((frame, index, frames) => {
     if (!isVisible(frame) || isConcealed(frame) || (!problem && !inRegion(region, frame))) return [];
     const title = attribute(frame, 'title');
+    const css = /^[^\d\n]+$/.test(title) ? `${frame.localName}[title=${JSON.stringify(title)}]` : cssOf(frame);
+    const alike = frames.filter((other) => other.matches(css));
     return {
       index,
-      css: title ? `${frame.localName}[title=${JSON.stringify(title)}]` : cssOf(frame),
+      css: alike.length > 1 ? `${css} >> nth=${alike.indexOf(frame)}` : css,
       inScope: !problem && path.length > 0,
       blocked: isBlocked(frame),
     };

@@ -1,0 +1,155 @@
+/** Finds what a project's Playwright tests are made of: configs, specs, what they import, and the files they name. */
+import fs from 'node:fs';
+import path from 'node:path';
+import { CACHE_SUFFIX } from '../../intent/cache/file.js';
+import { quote } from '../../page/code.js';
+import { readText } from '../../store/files.js';
+import { specifierIn } from './imports.js';
+import { propertyOf, Source, stringOf, SUPPORT } from './syntax.js';
+
+const CODE = /\.[cm]?[jt]sx?$/;
+const SPEC = /\.(?:spec|test|setup|teardown)\.[cm]?[jt]sx?$/;
+export const CONFIG = /^playwright[\w.-]*\.config\.[cm]?[jt]s$/;
+const SKIPPED = /^(?:\..*|node_modules|test-results|(?:playwright|blob|intentwright)-report|dist|coverage)$/;
+const ENDINGS = ['', '.ts', '.tsx', '.js', '.jsx', '.mts', '.mjs', '.cts', '.cjs', '.json', '/index.ts', '/index.js'];
+const OTHER_RUNNER = /^(?:vitest|node:test|@jest\/globals|bun:test)$/;
+
+const slashed = (file: string): string => file.split(path.sep).join('/');
+const isFile = (file: string): boolean => fs.existsSync(file) && fs.statSync(file).isFile();
+
+export interface Collected {
+  sources: Source[];
+  /** Files to copy as they are. */
+  data: string[];
+  /** Hidden files that the tests name. They often hold credentials, so they are not copied. */
+  left: string[];
+}
+
+/** Links are not followed, and an earlier export or another Playwright project is no part of this one. */
+function filesIn(root: string, folder: string): string[] {
+  const entries = fs.readdirSync(path.join(root, folder), { withFileTypes: true });
+  if (folder && entries.some(({ name }) => name === SUPPORT || CONFIG.test(name))) return [];
+  return entries
+    .filter(({ name }) => !SKIPPED.test(name) && !name.endsWith(CACHE_SUFFIX))
+    .flatMap((entry) => {
+      const file = path.posix.join(folder, entry.name);
+      return entry.isDirectory() ? filesIn(root, file) : isFile(path.join(root, file)) ? file : [];
+    });
+}
+
+/** Where the `paths` and `baseUrl` of tsconfig.json may send an import. */
+function aliasesOf(root: string): (specifier: string) => string[] {
+  const { nodes } = new Source('tsconfig.json', `(${readText(path.join(root, 'tsconfig.json')) ?? '{}'}\n)`);
+  const option = (name: string) =>
+    nodes.flatMap((node) => (node.type === 'ObjectExpression' && propertyOf(node, name)?.value) || [])[0];
+  const [base, paths] = [stringOf(option('baseUrl')), option('paths')];
+  const rules = (paths?.type === 'ObjectExpression' ? paths.properties : []).flatMap((rule) =>
+    rule.type === 'ObjectProperty' && rule.value.type === 'ArrayExpression'
+      ? rule.value.elements.map((to) => [stringOf(rule.key) ?? '', stringOf(to ?? undefined) ?? ''] as const)
+      : [],
+  );
+  return (specifier) =>
+    [...rules, ...(base === undefined ? [] : [['*', '*'] as const])].flatMap(([from, to]) => {
+      const prefix = from.replace(/\*$/, '');
+      const fits = from.endsWith('*') ? specifier.startsWith(prefix) : specifier === from;
+      return fits
+        ? path.resolve(
+            root,
+            base ?? '.',
+            to.replace('*', () => specifier.slice(prefix.length)),
+          )
+        : [];
+    });
+}
+
+export function collect(root: string, target: string): Collected {
+  const files = filesIn(root, '');
+  const aliases = aliasesOf(root);
+  const relative = (file: string): string => slashed(path.relative(root, file));
+  const isInside = (file: string): boolean => !/^\.\.(?:\/|$)/.test(file) && !path.isAbsolute(file);
+  const parsed = new Map<string, Source>();
+  const sourceOf = (file: string): Source =>
+    parsed.get(file) ?? (parsed.set(file, new Source(file, readText(path.join(root, file)) ?? '')).get(file) as Source);
+
+  const importsOf = (file: string) =>
+    sourceOf(file).nodes.flatMap((parent) => {
+      const node = specifierIn(parent);
+      const name = stringOf(node);
+      if (!node || !name) return [];
+      const bases = name.startsWith('.') ? [path.resolve(root, path.dirname(file), name)] : aliases(name);
+      const tries = bases.flatMap((base) => [
+        ...ENDINGS.map((ending) => base + ending),
+        base.replace(/js(x?)$/, 'ts$1'),
+      ]);
+      const found = tries.find(isFile);
+      return { node, name, file: found && relative(found) };
+    });
+  const closure = (start: string[]): Set<string> => {
+    const reached = new Set(start);
+    for (const file of reached)
+      for (const one of CODE.test(file) ? importsOf(file) : [])
+        if (one.file && isInside(one.file)) reached.add(one.file);
+    return reached;
+  };
+  const usesPlaywright = (file: string): boolean => {
+    const text = readText(path.join(root, file)) ?? '';
+    if (!/\b(?:page|intent|request|context|browser)\b|@playwright|intentwright/.test(text)) return false;
+    if (importsOf(file).some(({ name }) => OTHER_RUNNER.test(name))) return false;
+    const imported = [...closure([file])].filter((one) => CODE.test(one)).flatMap(importsOf);
+    return imported.some(({ name }) => /^(?:intentwright|@playwright\/test)$/.test(name));
+  };
+  const hasTests = (file: string): boolean =>
+    SPEC.test(file) ||
+    fs.existsSync(path.join(root, file + CACHE_SUFFIX)) ||
+    /^import .*\btest\b.* from/m.test(readText(path.join(root, file)) ?? '');
+  const specs = files.filter((file) => CODE.test(file) && hasTests(file) && usesPlaywright(file));
+  const helpers = files.filter((file) => fs.existsSync(path.join(root, file + CACHE_SUFFIX)));
+  const folders = new Set(specs.map((file) => path.posix.dirname(file)).filter((folder) => folder !== '.'));
+  const isBesideSpecs = (file: string): boolean =>
+    /-snapshots\//.test(file) || (file !== '.' && (folders.has(file) || isBesideSpecs(path.posix.dirname(file))));
+  const included = closure([
+    ...specs,
+    ...helpers,
+    ...files.filter(
+      (file) => CONFIG.test(file) || /^tsconfig.*\.json$/.test(file) || (!CODE.test(file) && isBesideSpecs(file)),
+    ),
+  ]);
+
+  const left = new Set<string>();
+  for (const file of included) {
+    const source = CODE.test(file) ? sourceOf(file) : undefined;
+    const texts = source?.nodes.flatMap((node) => stringOf(node) ?? []) ?? [];
+    // A path may be a whole string, or a word in a step.
+    const names = texts.flatMap((text) => [
+      text,
+      ...(/^(?:upload|attach)/i.test(text) ? text.split(/["'`]/).flatMap((part) => [part, ...part.split(' ')]) : []),
+    ]);
+    for (const name of new Set(names.filter((one) => /^[^\0\n]{0,200}\.\w+$/.test(one))))
+      for (const found of [root, path.join(root, path.dirname(file))]
+        .map((base) => path.resolve(base, name))
+        .filter(isFile)
+        .map(relative)) {
+        if (!isInside(found) || found.includes('node_modules/') || found === 'package.json') continue;
+        if (/(?:^|\/)\./.test(found)) left.add(found);
+        else for (const one of closure([found])) included.add(one);
+      }
+  }
+  const sources = [...included]
+    .filter((file) => CODE.test(file))
+    .toSorted()
+    .map(sourceOf);
+  // What lies outside the project stays there, and is imported from where it is.
+  for (const source of sources)
+    for (const { node, name, file } of importsOf(source.file)) {
+      if (!file || isInside(file) || !name.startsWith('.')) continue;
+      const folder = path.dirname(source.file);
+      source.replace(node, quote(slashed(path.relative(path.join(target, folder), path.resolve(root, folder, name)))));
+      if (/['"]intentwright['"/]|\bintent[(.]/.test(readText(path.resolve(root, file)) ?? ''))
+        source.report(node, name, 'This file has steps but lies outside the project, so it was not exported.');
+    }
+  return {
+    sources,
+    data: [...included].filter((file) => !CODE.test(file) && file !== 'package.json').toSorted(),
+    left: [...left],
+  };
+}

@@ -1,0 +1,70 @@
+/** Locators for what steps name but never recorded, such as what a check expects to be gone. */
+import { errors, type Locator, type Page } from '@playwright/test';
+import { pageOf, type Area, type Root } from './page.js';
+import { label, words } from './text.js';
+
+type Role = Parameters<Page['getByRole']>[0];
+
+/** An element with one of the roles, or with no role if it matches `css`, that bears the name. */
+export function named(area: Area, name: string | RegExp, roles: Role[], css?: string): Locator {
+  const pattern = label(name);
+  const given = [
+    area.getByLabel(pattern),
+    area.getByPlaceholder(pattern),
+    area.getByTitle(pattern),
+    area.getByAltText(pattern),
+  ];
+  const others = [...given, area.getByText(pattern)].map((one) => one.and(area.locator(css ?? '*')));
+  return [...roles.map((role) => area.getByRole(role, { name: pattern })), ...(css ? others : [])]
+    .reduce((either, one) => either.or(one))
+    .filter({ visible: true });
+}
+
+/** The row, item or card that shows the name. */
+export const rowFor = (area: Area, name: string | RegExp): Locator =>
+  area
+    .getByText(words(name))
+    .filter({ visible: true })
+    .locator(
+      'xpath=ancestor-or-self::*[self::tr or self::li or self::article or @role="row" or @role="listitem" or contains(concat(" ", @class, " "), " card ")][1]',
+    );
+
+/** The part of the page that has the name as its label, or as its one title. */
+export function titled(area: Area, name: string | RegExp, css: string): Locator {
+  const title = area
+    .locator('h1,h2,h3,h4,h5,h6,legend,caption,summary,[role=heading]')
+    .filter({ hasText: label(name), visible: true });
+  const parts = area.locator(css);
+  const block = title.locator(
+    'xpath=ancestor::*[*[2]][not(self::header)][1][not(*[self::h1 or self::h2 or self::h3][2])]',
+  );
+  const around = title.locator('xpath=ancestor::*').and(parts).last();
+  return area
+    .getByLabel(label(name))
+    .and(parts)
+    .or(/dialog/.test(css) ? around : block)
+    .filter({ visible: true });
+}
+
+/** Gives an element that may never come a moment to show up. */
+export const appears = (locator: Locator, timeout = 1500): Promise<boolean> =>
+  locator.waitFor({ timeout }).then(
+    () => true,
+    (error: unknown) => (error instanceof errors.TimeoutError ? false : Promise.reject(error)),
+  );
+
+/** The locator for this page and viewport width. Elsewhere any of them will do, so long as just one matches. */
+export function recordedFor(root: Root, choices: [route: RegExp, viewport: string, locator: Locator][]): Locator {
+  const { pathname, hash } = new URL(pageOf(root).url());
+  const route = pathname.replace(/(?<=.)\/$/, '') + (/^#!?\/./.test(hash) ? `/${hash.replace(/\?.*/, '')}` : '');
+  const width = pageOf(root).viewportSize()?.width ?? Infinity;
+  const size = width < 600 ? 'narrow' : width < 1024 ? 'medium' : 'wide';
+  const here = choices.filter(([pattern, viewport]) => pattern.test(route.replace('//#', '/#')) && viewport === size);
+  return (here.length > 0 ? here : choices).map(([, , locator]) => locator).reduce((either, one) => either.or(one));
+}
+
+/** The locator, once it has an element. A check that it is hidden would otherwise pass on any page. */
+export async function found(locator: Locator, options: { timeout?: number } = {}): Promise<Locator> {
+  await locator.waitFor({ ...options, state: 'attached' });
+  return locator;
+}
