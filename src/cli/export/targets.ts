@@ -1,5 +1,5 @@
 /** Finds the locator for a step's target: the one it was handed, the one it recorded, or one made from its words. */
-import type { Target, Variant } from '../../intent/cache/format.js';
+import type { PlannedAction, Target, Variant } from '../../intent/cache/format.js';
 import { inFlow } from '../../intent/cache/variants.js';
 import { describes, type ReadingPhrase, type ScopePhrase, type TargetPhrase } from '../../intent/parse/target.js';
 import { namesIn } from '../../intent/values.js';
@@ -54,7 +54,7 @@ const slotOf = ({ page, viewport, scope }: Variant): string => JSON.stringify([p
 /** The fingerprint of the values that a model's choice does not spell out, if the source does. */
 function givenAt(call: StepCall, { target, plan = [] }: Variant): string | undefined {
   const used = [...plan, ...(target ? [target] : [])]
-    .map((one) => `${one.name} ${one.near} ${'value' in one && one.value}`)
+    .map((one) => `${one.name} ${one.near} ${(one as PlannedAction).value}`)
     .join();
   const values = call
     .names()

@@ -1,7 +1,8 @@
 /** Actions that take more than one call of Playwright's. */
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, test, type Locator } from '@playwright/test';
+import { inspect } from 'node:util';
+import { expect, test, type ElementHandle, type Locator } from '@playwright/test';
 import { appears, named } from './find.js';
 import type { Area, Options } from './page.js';
 import { asString, textLike, words } from './text.js';
@@ -45,7 +46,7 @@ async function chooseNative(select: Locator, choices: Choice[], options: Options
             : textLike(choice, '^', '$').test(text);
       return (found = labels.flatMap((text, i) => (fits(text, i) ? i : [])));
     };
-    await expect.poll(look, { ...options, message: `one option ${String(choice)}` }).toHaveLength(1);
+    await expect.poll(look, { ...options, message: `one option ${inspect(choice)}` }).toHaveLength(1);
     indexes.push(...found.map((index) => ({ index })));
   }
   await select.selectOption(indexes, options);
@@ -78,21 +79,23 @@ export async function choose(
       await search.fill(choice);
     const byText = isCounted ? option : list.getByText(textLike(choice, '^\\s*', '\\s*$')).filter({ visible: true });
     const target = (await appears(option)) ? option : byText;
-    const [name, isSelect] = await target.evaluate(
-      (one) => [one.textContent.trim(), !one.closest('[role=menu],[aria-multiselectable=true]')] as const,
-      undefined,
+    const isOne = await target.evaluate(
+      (one) => !one.closest('[role=menu],[aria-multiselectable=true]'),
+      null,
       options,
     );
     await target.click(options);
-    const shown = (): Promise<string> =>
-      handle
-        .evaluate((element, gone) => {
-          const wrapper = element.parentElement?.parentElement;
-          return element.isConnected ? `${(element as HTMLInputElement).value ?? ''} ${wrapper?.innerText}` : gone;
-        }, String(choice))
-        .catch(() => String(choice));
-    if (!isOpen && isSelect && typeof choice === 'string' && name) await expect.poll(shown).toMatch(words(choice));
+    if (!isOpen && isOne && typeof choice === 'string') await expectChosen(handle, choice);
   }
+}
+
+/** A dropdown often draws its choice beside the element that takes the focus. One that has left the page took it. */
+async function expectChosen(control: ElementHandle<Element>, choice: string): Promise<void> {
+  const look = (element: Element): string | undefined =>
+    element.isConnected
+      ? `${(element as HTMLInputElement).value ?? ''} ${element.parentElement?.parentElement?.innerText}`
+      : undefined;
+  await expect.poll(async () => (await control.evaluate(look).catch(() => undefined)) ?? choice).toMatch(words(choice));
 }
 
 /** A relative path may start at the working directory, or at `folder` or a folder above the test. */

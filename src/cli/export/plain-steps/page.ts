@@ -27,7 +27,7 @@ function drawnText(elements: Element[]): string | null {
     const gap = isFlush ? '' : style.display.startsWith('inline') ? '\u2063' : '\n';
     if (conceals(element) || element.matches('script,style,noscript,title,iframe,select')) return '';
     if (element.matches('input,textarea,[contenteditable]:not([contenteditable=false])')) {
-      const { value = '', type = '', readOnly, disabled } = element as HTMLInputElement;
+      const { value = '', type = '', readOnly, disabled } = element as Partial<HTMLInputElement>;
       const isOutput = /submit|button|reset/.test(type) || ((readOnly || disabled) && type.startsWith('text'));
       return isOutput && style.visibility === 'visible' ? ` ${value} ` : ' ';
     }
