@@ -4,7 +4,7 @@ import { flatten, lift, partsOf, type Phrase, type Template } from '../../intent
 import { namesIn } from '../../intent/values.js';
 import { quote } from '../../page/code.js';
 import type { Filler } from './chain.js';
-import { bare, isCall, memberOf, nameOf, stringOf, Unexportable, type Source } from './syntax.js';
+import { bare, isCall, memberOf, nameOf, stringOf, Unexportable, type Call, type Source } from './syntax.js';
 
 type Part = string | { name: string };
 
@@ -24,13 +24,16 @@ export class StepCall implements Filler {
   readonly hoisted: [name: string, code: string][] = [];
   readonly root: string;
   readonly #isPage: boolean;
+  readonly #block: Node | undefined;
   readonly #values: (name: string) => Argument | undefined;
   readonly #options: (name: string) => Argument | undefined;
   /** Texts for the `{text1}` by which a plan refers to the step's quotes. */
   readonly #defined = new Map<string, Part[]>();
 
-  constructor(source: Source, text: string, root: { code: string; isPage: boolean }, [values, options]: Node[]) {
+  constructor(source: Source, node: Call, text: string, root: { code: string; isPage: boolean }) {
+    const [, values, options] = node.arguments;
     this.source = source;
+    this.#block = source.ancestorsOf(node).find(({ type }) => type === 'BlockStatement');
     this.template = lift(text);
     this.root = /^[\w$.#]+$/.test(root.code) ? root.code : this.#hoist('root', root.code);
     this.#isPage = root.isPage;
@@ -41,8 +44,8 @@ export class StepCall implements Filler {
   }
 
   #hoist(wanted: string, code: string): string {
-    const name = this.source.fresh(wanted);
-    this.hoisted.push([name, code]);
+    const name = this.source.fresh(wanted, this.#block);
+    this.hoisted.push([name, `(${code})`]);
     return name;
   }
 

@@ -1,8 +1,9 @@
 /** Writes a check as a retrying Playwright assertion that accepts no more than the check does. */
+import type { Target } from '../../intent/cache/format.js';
 import { checkOf } from '../../intent/meaning.js';
 import { NUMBER_WORDS, parseCheck, type Bound, type Check, type Comparison } from '../../intent/parse/check.js';
 import type { TargetPhrase } from '../../intent/parse/target.js';
-import { isMark, plainText, type Phrase } from '../../intent/parse/template.js';
+import { isMark, plainText, sourceText, type Phrase } from '../../intent/parse/template.js';
 import { quote } from '../../page/code.js';
 import { keyOf } from '../../page/text.js';
 import type { StepCall } from './call.js';
@@ -16,7 +17,6 @@ import {
   type Located,
   type Recorded,
 } from './targets.js';
-import type { Target } from '../../intent/cache/format.js';
 
 const BOUNDS: Record<Bound, [holds: string, fails: string]> = {
   exactly: ['toBe', 'not.toBeCloseTo'],
@@ -101,8 +101,8 @@ function onElement(recorded: Recorded, check: Extract<Check, { test: 'state' | '
   return polling(call, looking(call, 'contentOf', located), `${not(negated)}toMatch(${pattern})`);
 }
 
-/** `renamed` has the targets that models found for other steps of the file. */
-function onVisibility(recorded: Recorded, target: TargetPhrase, negated: boolean, renamed: Target[]): string[] {
+/** `others` has the targets of all the steps in the file. */
+function onVisibility(recorded: Recorded, target: TargetPhrase, negated: boolean, others: Target[]): string[] {
   const { call } = recorded;
   const { main } = target;
   const anyOf = (code: string): string =>
@@ -115,14 +115,16 @@ function onVisibility(recorded: Recorded, target: TargetPhrase, negated: boolean
   const located =
     call.locator(main.name) || (target.vague && !negated) ? recordedTarget(recorded, target, 0) : undefined;
   if (located) return [anyOf(located.code)];
-  const aliases = renamed.filter(
-    (one) => negated && keyOf(one.for ?? '') === keyOf(plainText(call.template, main.name ?? target.phrase)),
-  );
+  const key = keyOf(plainText(call.template, main.name ?? target.phrase));
+  // What only a script or an icon makes a control cannot be found from words, but another step may have recorded it.
+  const isSame = ({ for: called, name, locator, positional, data }: Target): boolean =>
+    !positional && !data && keyOf(called ?? (locator.startsWith('locator(') ? name : '') ?? '') === key;
+  const aliases = negated && key && main.scopes.length === 0 ? others.filter(isSame) : [];
   const gone = [...new Set(aliases.map((one) => anyOf(fromTarget(call, one).code)))];
-  if (
-    recorded.variants.some(({ judged }) => judged) ||
-    (target.vague && negated && gone.length === 0 && main.kind === undefined)
-  )
+  // A description that no other step has ever matched would be absent from any page.
+  const isUnproven =
+    target.vague && negated && call.source.text.split(sourceText(call.template, target.phrase)).length <= 2;
+  if (recorded.variants.some(({ judged }) => judged) || (isUnproven && gone.length === 0))
     throw new Unexportable(
       'It describes what must be gone, and only a model can tell that nothing fits the description.',
     );
@@ -146,11 +148,11 @@ function onVisibility(recorded: Recorded, target: TargetPhrase, negated: boolean
       ? patternFor(call, 'shows', literal.name)
       : undefined;
   const at = call.source.local('area');
-  const look = call.helper('isShown', area, `(${at}) => ${wordedCode(call, at, main)}`, words);
+  const look = call.helper('isShown', area, `(${at}) => ${wordedCode(call, at, main, negated)}`, words);
   return [polling(call, look, `toBe(${!negated})`), ...gone];
 }
 
-export function checkCalls(recorded: Recorded, phrase: Phrase, renamed: Target[]): string[] {
+export function checkCalls(recorded: Recorded, phrase: Phrase, others: Target[]): string[] {
   const { call, variants } = recorded;
   const means = variants.find((variant) => variant.means)?.means;
   const check = parseCheck(phrase) ?? (means && checkOf(call.template, means));
@@ -158,7 +160,7 @@ export function checkCalls(recorded: Recorded, phrase: Phrase, renamed: Target[]
     throw new Unexportable(
       'Only a model can read this check, and none has. Run its test until it passes, and export again.',
     );
-  if (check.test === 'visible') return onVisibility(recorded, check.target, check.negated, renamed);
+  if (check.test === 'visible') return onVisibility(recorded, check.target, check.negated, others);
   if ('target' in check) return [onElement(recorded, check)];
   const { test, how, expected, negated } = check;
   if (test === 'title')

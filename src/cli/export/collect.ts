@@ -92,11 +92,15 @@ export function collect(root: string, target: string): Collected {
     return reached;
   };
   const usesPlaywright = (file: string): boolean => {
-    const text = readText(path.join(root, file)) ?? '';
-    if (!/\b(?:page|intent|request|context|browser)\b|@playwright|intentwright/.test(text)) return false;
-    if (importsOf(file).some(({ name }) => OTHER_RUNNER.test(name))) return false;
-    const imported = [...closure([file])].filter((one) => CODE.test(one)).flatMap(importsOf);
-    return imported.some(({ name }) => /^(?:intentwright|@playwright\/test)$/.test(name));
+    try {
+      if (importsOf(file).some(({ name }) => OTHER_RUNNER.test(name))) return false;
+      const imported = [...closure([file])].filter((one) => CODE.test(one)).flatMap(importsOf);
+      return imported.some(({ name }) => /^(?:intentwright|@playwright\/test)$/.test(name));
+    } catch (error) {
+      // Another runner's tests may be in a syntax that Playwright does not read either.
+      if (/\b(?:page|intent)\b|@playwright|intentwright/.test(readText(path.join(root, file)) ?? '')) throw error;
+      return false;
+    }
   };
   const hasTests = (file: string): boolean =>
     SPEC.test(file) ||

@@ -78,7 +78,7 @@ export function replaceImports(source: Source, present: Set<string>): void {
   }
   const code = source.edits.toString();
   // A step that turned out to have no plain equivalent may have asked for helpers on the way.
-  for (const [name, local] of source.needs)
+  for (const [name, local] of [...source.needs].toSorted(([a], [b]) => (a < b ? -1 : 1)))
     if (!present.has(name) && new RegExp(`\\b${local}[(.]`).test(code)) add(name, local);
   const lines = [[plain, quote(PLAYWRIGHT)] as const, [own, support] as const]
     .filter(([names]) => names.length > 0)

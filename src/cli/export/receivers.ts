@@ -108,7 +108,7 @@ export class Receivers {
   spread(functions: Map<string | undefined, [Receivers, Functional][]>): void {
     for (const node of this.source.nodes) {
       const [left, right] = assignmentIn(node) ?? [];
-      if (left && right && this.holds(right) && !/Pattern$/.test(left.type)) this.mark(left);
+      if (left && right && this.holds(right) && !left.type.endsWith('Pattern')) this.mark(left);
       if (node.type === 'ObjectPattern')
         for (const name of this.#properties) {
           const property = propertyOf(node, name);

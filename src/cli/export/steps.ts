@@ -37,8 +37,8 @@ function linesFor(recorded: Recorded, method: Method, steps: Steps): Line[] {
   }
   const claim = method === 'expect' ? template.phrase : checkIn(template);
   if (claim === undefined) return actionLines(recorded, parseActions(template));
-  const renamed = [...steps.values()].flat().flatMap(({ target }) => (target?.for ? target : []));
-  return checkCalls(recorded, claim, renamed).map((code) => ({ code }));
+  const others = [...steps.values()].flat().flatMap(({ target }) => target ?? []);
+  return checkCalls(recorded, claim, others).map((code) => ({ code }));
 }
 
 /** The flow of a step, where it opens a test or follows straight on from another. */
@@ -110,7 +110,7 @@ export function replaceSteps(receivers: Receivers, steps: Steps): number {
     }
     const called = isCall(node) && receivers.methodOf(node.callee);
     if (!called) continue;
-    const [first, ...rest] = node.arguments;
+    const [first] = node.arguments;
     if (called.method === 'on') {
       if (first)
         source.replace(
@@ -126,7 +126,7 @@ export function replaceSteps(receivers: Receivers, steps: Steps): number {
       if (text === undefined)
         throw new Unexportable('Its words are built at run time. Write them out, with a {placeholder} for each value.');
       const root = { code: source.current(called.receiver), isPage: pages.has(bare(called.receiver) as Node) };
-      const call = new StepCall(source, text, root, rest);
+      const call = new StepCall(source, node, text, root);
       const lines = linesFor(
         { call, variants: variantsOf(steps, text), flow: flowOf(receivers, node) },
         called.method,

@@ -1,5 +1,6 @@
 /** The helpers that exported tests import, as the text of their files. */
 // @ts-nocheck -- TypeScript takes a text import of a source file for an import of the module.
+/* oxlint-disable import/default -- So does the linter. */
 import actions from './plain-steps/actions.ts' with { type: 'text' };
 import find from './plain-steps/find.ts' with { type: 'text' };
 import index from './plain-steps/index.ts' with { type: 'text' };

@@ -27,6 +27,7 @@ export class Source {
   /** The names to import, each with what it is called here. */
   readonly needs = new Map<string, string>();
   readonly #parents = new Map<Node, Node | undefined>();
+  readonly #given = new Map<Node, Set<string>>();
   readonly #taken = new Set<string>();
 
   constructor(file: string, text: string) {
@@ -73,11 +74,13 @@ export class Source {
     this.edits.remove(node.start ?? 0, (node.end ?? 0) + comma.length);
   }
 
-  /** A name that nothing in the file has. */
-  fresh(wanted: string): string {
+  /** A name that the file does not use, and that is new in `block`, or else in the whole file. */
+  fresh(wanted: string, block?: Node): string {
+    const given = block ? (this.#given.get(block) ?? new Set()) : this.#taken;
     let name = wanted;
-    for (let n = 2; this.#taken.has(name); n++) name = `${wanted}${n}`;
-    this.#taken.add(name);
+    for (let n = 2; this.#taken.has(name) || given.has(name); n++) name = `${wanted}${n}`;
+    given.add(name);
+    if (block) this.#given.set(block, given);
     return name;
   }
 

@@ -168,9 +168,19 @@ export function scopesCode(call: StepCall, { scopes }: ReadingPhrase): string {
 }
 
 /** A locator within `area` from the words alone, for what a step may never have found. */
-export function wordedCode(call: StepCall, area: string, { name, kind, ordinal }: ReadingPhrase): string {
-  if (kind === 'row' || kind === 'item' || isRegionKind(kind)) return scopeCode(call, area, { kind, name, ordinal });
+export function wordedCode(
+  call: StepCall,
+  area: string,
+  { name, kind, ordinal }: ReadingPhrase,
+  negated = false,
+): string {
   const text = name === undefined ? undefined : call.textCode(call.parts(name));
+  const isRow = kind === 'row' || kind === 'item';
+  // Markup that the helpers do not know for a row or a section must not make one pass for gone.
+  if (text && !ordinal && isRow) return `${area}.getByText(${call.helper('words', text)})`;
+  if (text && !ordinal && negated && isRegionKind(kind))
+    return call.helper('anyTitled', area, text, quote(REGIONS[kind]));
+  if (isRow || isRegionKind(kind)) return scopeCode(call, area, { kind, name, ordinal });
   const content = kind && CONTENT[kind];
   const [roles, css] = (kind && NAMED[kind]) ?? ['button link', '*'];
   const list = roles.split(' ').map(quote);

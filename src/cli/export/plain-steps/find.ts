@@ -1,7 +1,7 @@
 /** Locators for what steps name but never recorded, such as what a check expects to be gone. */
 import { errors, type Locator, type Page } from '@playwright/test';
 import { pageOf, type Area, type Root } from './page.js';
-import { label, words } from './text.js';
+import { label, textLike, words } from './text.js';
 
 type Role = Parameters<Page['getByRole']>[0];
 
@@ -20,19 +20,24 @@ export function named(area: Area, name: string | RegExp, roles: Role[], css?: st
     .filter({ visible: true });
 }
 
-/** The row, item or card that shows the name. */
-export const rowFor = (area: Area, name: string | RegExp): Locator =>
-  area
+const ROW =
+  'self::tr or self::li or self::article or @role="row" or @role="listitem" or contains(concat(" ", @class, " "), " card ")';
+
+/** The row, item or card that shows the name. Where one shows it with nothing more, "Ann" is not "Ann Lee". */
+export function rowFor(area: Area, name: string | RegExp): Locator {
+  const whole = (within: Area): Locator => within.getByText(textLike(name, '^\\s*', '\\s*$')).filter({ visible: true });
+  const top = area.locator(':scope');
+  const part = top
+    .filter({ hasNot: whole(top.page()) })
     .getByText(words(name))
-    .filter({ visible: true })
-    .locator(
-      'xpath=ancestor-or-self::*[self::tr or self::li or self::article or @role="row" or @role="listitem" or contains(concat(" ", @class, " "), " card ")][1]',
-    );
+    .filter({ visible: true });
+  return whole(area).or(part).locator(`xpath=ancestor-or-self::*[${ROW}][1]`);
+}
 
 /** The part of the page that has the name as its label, or as its one title. */
 export function titled(area: Area, name: string | RegExp, css: string): Locator {
   const title = area
-    .locator('h1,h2,h3,h4,h5,h6,legend,caption,summary,[role=heading]')
+    .locator('h1,h2,h3,h4,h5,h6,legend,caption,summary,[role=heading],[class*=title i]')
     .filter({ hasText: label(name), visible: true });
   const parts = area.locator(css);
   const block = title.locator(
@@ -44,6 +49,13 @@ export function titled(area: Area, name: string | RegExp, css: string): Locator 
     .and(parts)
     .or(/dialog/.test(css) ? around : block)
     .filter({ visible: true });
+}
+
+/** All that could be the part of the page with this name, for a check that there is none. */
+export function anyTitled(area: Area, name: string | RegExp, css: string): Locator {
+  const caption = area.getByText(label(name)).and(area.locator(':not(a,button,label,td,th,a *,button *)'));
+  const dialog = area.locator(css).filter({ hasText: textLike(name) });
+  return titled(area, name, css).or(/dialog/.test(css) ? dialog : caption);
 }
 
 /** Gives an element that may never come a moment to show up. */

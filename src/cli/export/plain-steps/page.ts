@@ -139,5 +139,5 @@ export async function isShown(root: Root, find: (area: Area) => Locator, text?: 
       if ((await find(area).filter({ visible: true }).evaluateAll(drawnText)) !== null) return true;
     return text?.test((await textOf(root)) ?? '') ?? false;
   };
-  return 'page' in root && (await root.count()) === 0 ? undefined : unlessNavigating(look());
+  return 'page' in root && (await root.count()) !== 1 ? undefined : unlessNavigating(look());
 }
