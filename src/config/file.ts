@@ -60,7 +60,9 @@ export function readSettingsFile(root: string): SettingsFile {
     return {};
   }
   const lines = new LineCounter();
-  const document = parseDocument(new TextDecoder().decode(fs.readFileSync(file)), {
+  // The parser does not end a line at a lone CR, and would take a file that starts with a comment for one long comment.
+  const source = new TextDecoder().decode(fs.readFileSync(file)).replace(/\r\n?/g, '\n');
+  const document = parseDocument(source, {
     lineCounter: lines,
     prettyErrors: false,
     merge: true,

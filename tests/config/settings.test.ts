@@ -43,6 +43,7 @@ test.each(['', '# nothing yet\n', 'model:\n  # name: small\n'])('the defaults ha
 
 test.each([
   ['as written', FULL],
+  ['with CR alone, after a comment', `# Settings\n${FULL}`.replaceAll('\n', '\r')],
   ['with CRLF and a byte order mark', `\uFEFF${FULL.replaceAll('\n', '\r\n')}`],
 ])('reads every setting %s', (_how, text) => {
   expect(load(text)).toEqual({
