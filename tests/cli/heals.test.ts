@@ -40,7 +40,11 @@ test('listing tests writes no report, and a run with no heals says nothing', asy
   expect(code).toBe(0);
   expect(output).toContain('4 passed');
   expect(output).not.toContain('intentwright');
-  expect(report()).toEqual({ version: 1, heals: [], usage: { calls: 0, promptTokens: 0, completionTokens: 0, cost: 0 } });
+  expect(report()).toEqual({
+    version: 1,
+    heals: [],
+    usage: { calls: 0, promptTokens: 0, completionTokens: 0, cost: 0 },
+  });
   recorded = project.read(CACHE);
   git(project.dir, 'add', '.');
   git(project.dir, 'commit', '-m', 'Record');
@@ -51,7 +55,9 @@ test('in CI the cache is left alone, and the patch is the same from the reporter
   site.pages = { ...NEW };
   const { code, output } = await project.test([], { CI: '1' });
   expect(code).toBe(0);
-  expect(output).toMatch(/healed 3 steps[^]*2 steps\n {2}before: .*button.*\n {2}after: .*link[^]*git apply intentwright-report/);
+  expect(output).toMatch(
+    /healed 3 steps[^]*2 steps\n {2}before: .*button.*\n {2}after: .*link[^]*git apply intentwright-report/,
+  );
   expect(git(project.dir, 'status', '--porcelain')).toBe('');
   const [patch, { heals }] = [project.read(PATCH), report()];
   expect(heals.map(({ step, status, tests }) => [step, status, tests[0].title])).toEqual([
@@ -80,7 +86,10 @@ test('a downloaded report is accepted by id and as a whole', async () => {
   project.write({ [CACHE]: recorded });
   const groups = await listed(...from);
   expect(groups.map(({ steps }) => steps.length)).toEqual([2, 1]);
-  expect(await project.cli(['heals', 'accept', idFor(groups, 'Send'), ...from])).toEqual({ code: 0, output: 'Accepted 1 heal.\n' });
+  expect(await project.cli(['heals', 'accept', idFor(groups, 'Send'), ...from])).toEqual({
+    code: 0,
+    output: 'Accepted 1 heal.\n',
+  });
   expect((await listed(...from)).map(({ id }) => id)).toEqual([idFor(groups, 'Save')]);
   await project.cli(['heals', 'accept', 'all', '--from', 'node_modules/.download/report.json']);
   expect(project.read(CACHE)).toBe(healed);
@@ -138,11 +147,19 @@ test('a local heal is saved and listed without the reporter; rejected, it is und
 
 test("a model's heal that no check backs is paid for once, and waits outside the cache until it is accepted", async () => {
   site.pages = { ...OLD, '/three': '<button>Log in</button>' };
-  const model = await scriptedModel(({ user }) => ({ why: 'reworded', choice: numberOf(user, 'Log in'), byData: false }));
+  project.write({ 'a.spec.ts': specOf(SPEC, 'test.use({ actionTimeout: 15_000 });') });
+  const model = await scriptedModel(({ user }) => ({
+    why: 'reworded',
+    choice: numberOf(user, 'Log in'),
+    compared: false,
+  }));
   const run = await project.test(['-g', 'sign', '--repeat-each=2'], model.env);
   expect(run.code, run.output).toBe(0);
   expect(model.requests).toHaveLength(1);
-  expect(report()).toMatchObject({ heals: [{ status: 'unconfirmed', review: true }], usage: { calls: 1, promptTokens: 100 } });
+  expect(report()).toMatchObject({
+    heals: [{ status: 'unconfirmed', review: true }],
+    usage: { calls: 1, promptTokens: 100 },
+  });
   expect(project.read(CACHE)).toBe(recorded);
 
   fs.rmSync(project.path('intentwright-report'), { recursive: true });
