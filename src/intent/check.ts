@@ -141,14 +141,12 @@ async function onVisibility(
 ): Promise<string | undefined> {
   const { session, template } = step;
   const sought = sourceText(template, target.phrase);
-  const sight = targetSight(step, target, negated);
   if (target.vague && !negated) {
-    const { seen } = await sight();
-    if (!seen || step.variants(0).some((variant) => variant.target))
-      await new Resolver(step, target, 'any', { many: true }).wait();
+    await new Resolver(step, target, 'any', { many: true }).wait();
     session.sighted.add(sought);
     return undefined;
   }
+  const sight = targetSight(step, target, negated);
   // Words that have never found anything would be absent from any page.
   if (negated && isDescription(target) && (await sight()).seen === undefined && !session.sighted.has(sought))
     return judge(step);

@@ -1,4 +1,5 @@
 /** Tells whether a page has finished loading, which is when a missing element starts to mean something. */
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page, Request } from '@playwright/test';
 import { selectorFor } from './selector.js';
 import type { Activity } from './types.js';
@@ -9,25 +10,32 @@ const QUIET = 100;
 const RESTLESS = 1500;
 /** A request that outlasts this is a long poll. */
 const ENDLESS = 10_000;
+/** A response's body gets this long after its headers. */
+const BODY = 1500;
 /** A spinner or an image that outlasts this has no bearing on the rest of the page. */
 const ORNAMENT = 5000;
 const CONTENT_REQUESTS = new Set(['document', 'script', 'fetch', 'xhr']);
 
-const firstSeen = new WeakMap<Request, number>();
+/** When each request was first seen, or false once it is over. */
+const underWay = new WeakMap<Request, number | false>();
+
+/** Listening to the network would tax every warm step, so a request is asked about only when it matters. */
+async function follow(request: Request): Promise<void> {
+  if (!(await request.response())) return;
+  const { startTime, responseStart } = request.timing();
+  // A stream never ends, and neither does a body that the page does not read.
+  const left = Math.min(BODY, startTime + Math.max(responseStart, 0) + BODY - Date.now());
+  if (left > 0) await Promise.race([request.sizes(), sleep(left, undefined, { ref: false })]);
+}
 
 async function isFetching(page: Page): Promise<boolean> {
-  return (await page.requests()).some((request) => {
-    if (
-      !CONTENT_REQUESTS.has(request.resourceType()) ||
-      request.failure() ||
-      request.redirectedTo() ||
-      request.timing().responseEnd >= 0
-    )
-      return false;
-    if (request.existingResponse()?.headers()['content-type']?.includes('event-stream')) return false;
-    if (!firstSeen.has(request)) firstSeen.set(request, request.timing().startTime || Date.now());
-    return Date.now() - (firstSeen.get(request) ?? 0) < ENDLESS;
-  });
+  const requests = (await page.requests()).filter((request) => CONTENT_REQUESTS.has(request.resourceType()));
+  for (const request of requests.filter((one) => !underWay.has(one))) {
+    const end = (): unknown => underWay.set(request, false);
+    underWay.set(request, Date.now());
+    follow(request).then(end, end);
+  }
+  return requests.some((request) => Date.now() - (underWay.get(request) || 0) < ENDLESS);
 }
 
 export class Loading {

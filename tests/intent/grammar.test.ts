@@ -117,7 +117,7 @@ const ACTIONS = [
   ['click {target}', 'click [{target}]'],
   ['click the {label} button', 'click button [{label}]'],
   ['click Remove {name}', 'click [Remove {name}]'],
-  ['search for "mug"', 'goal'],
+  ['search for "mug"', 'fill [Search] = mug; press field [Search] = Enter'],
   ['click the X button', 'click button [X]'],
   ['click the "×"', 'click [×]'],
   ['scroll to the footer', 'scroll footer'],
@@ -143,6 +143,7 @@ const ACTIONS = [
 ];
 
 const CHECKS = [
+  ['there are 5 orders', 'model'],
   ['"Saved" is shown', 'visible [Saved]'],
   ['"Saved" is not shown', 'not visible [Saved]'],
   ['"Saved" isn\'t visible', 'not visible [Saved]'],

@@ -178,6 +178,7 @@ const rephrased = (sentence: Phrase): Phrase =>
       /^if (.+?) (?:is (?:shown|visible|present|displayed)|appears),? (?:then )?(\S+(?: on)?) it$/i,
       '$2 $1 if it is shown',
     )
+    .replace(new RegExp(`^search for (${MARK})$`, 'i'), 'fill Search with $1 and press Enter in the Search field')
     .replace(/^optionally (.+)$/i, '$1 if it is shown')
     .replace(
       new RegExp(`(?<=^fills? .+ with ${MARK})(?:,? and|,) (?!fill |then )(?=[^,]+? with ${MARK})`, 'gi'),

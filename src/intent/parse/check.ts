@@ -51,7 +51,8 @@ type Groups = Partial<Record<string, string>>;
 
 const negates = (groups: Groups): boolean => Boolean(groups.not ?? groups.never);
 
-function compared(subject: Phrase, how: Comparison, groups: Groups): Check {
+function compared(subject: Phrase, how: Comparison, groups: Groups): Check | undefined {
+  if (/^there$/i.test(subject)) return undefined;
   const [expected, negated] = [
     (groups.expected ?? '').replace(new RegExp(`^the (?:text|message|value) (?=${MARK}$)`, 'i'), ''),
     negates(groups),

@@ -107,7 +107,8 @@ export class Resolver {
       if (result === 'unfinished') return { is: 'virtual', final: true };
     }
     const known = variants.some((variant) => variant.target);
-    if (optional && (known || !this.target.vague || !session.hasModel)) {
+    const decidable = session.hasModel || variants.some((variant) => variant.absent !== undefined);
+    if (optional && (known || !this.target.vague || !decidable)) {
       if (!known && describes(this.target.main.name)) return { is: 'undecidable', final: true };
       return { ...trouble, final: overdue || settled > OPTIONAL * (known ? 2 : 1) };
     }
