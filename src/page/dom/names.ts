@@ -4,7 +4,8 @@ import type { NameSource } from '../types.js';
 import { adjacentLabel } from './adjacent.js';
 import { INPUT_BUTTON, linesOf, shownText, spokenText, textWith, toTheEye } from './content.js';
 import { FIELD, isControl, isToggle, roleOf } from './roles.js';
-import { attribute, memo, referredBy } from './tree.js';
+import { attribute, isElement, memo, referredBy } from './tree.js';
+import { styleOf } from './visible.js';
 
 export interface Name {
   text: string;
@@ -18,8 +19,14 @@ const COUNT = /^[([]?\d{1,4}[k+]?[)\]]?$/i;
 const ICON = 'svg,kbd,[class*=icon i],[class*=material-symbols],[aria-hidden=true]';
 const TRIMMINGS =
   /\s*(?:[([]\s*(?:\d+\+?(?: \p{L}+)?|optional|required|current|(?:ctrl|cmd|alt|⌘).*)\s*[)\]])[\s:*]*$/iu;
-const FILLER =
-  /^(?:please )?(?:(?:enter|type|choose|select) )?(?:(?:your|an?|the) )?|(?<=e-?mail) address|(?<=phone) number| here\W*$/gi;
+/** "Enter your email address" is also called "email address" and "email". */
+const FILLERS = [
+  /^(?:please )?(?:(?:enter|type|choose|select) )?(?:(?:your|an?|the) )?| here\W*$/gi,
+  /(?<=e-?mail) address|(?<=phone) number/i,
+];
+/** What may follow a label in an element of its own: "1 item", "3 unread", "£12.00". */
+const AMOUNT = /^[([]?\p{Sc}?\d[\d.,]*(?: ?\p{Sc}| \p{L}+)?[)\]]?$/u;
+const FEWEST_BOXES = 3;
 
 /** Words in class names and ids that draw the same icon. */
 const ICON_WORDS = [
@@ -52,12 +59,31 @@ const MARKUP_WORDS = new Set([
 const withoutBadges = (element: Element): string =>
   textWith(element, (child) => {
     const text = child.textContent.trim();
-    const isBadge = COUNT.test(text) || (text.length < 12 && child.matches('[class*=badge i],[class~=label]'));
+    const trails = AMOUNT.test(text) && element.textContent.trim().endsWith(text);
+    const isBadge =
+      COUNT.test(text) || trails || (text.length < 12 && child.matches('[class*=badge i],[class~=label]'));
     // A number that follows "#" or another digit is a part of the name, whatever element holds it.
     const continues = /[#\d-]$/.test(child.previousSibling?.textContent ?? '');
     const isIcon = child.matches(ICON) && text !== element.textContent.trim();
     return (isBadge && !continues) || isIcon ? ' ' : toTheEye(child);
   });
+
+const boxed = (element: Element): string =>
+  textWith(
+    element,
+    (child) => toTheEye(child) ?? (styleOf(child).display === 'inline' ? undefined : `\n${boxed(child)}\n`),
+  );
+
+/** A control that is a whole card or row is called by any of its lines or boxes. A button's words are not such parts. */
+function partsOf(control: Element): string[] {
+  const lines = linesOf(shownText(control));
+  const hasOwnWords = [...control.childNodes].some((node) => !isElement(node) && node.nodeValue?.trim());
+  const boxes = hasOwnWords || control.childElementCount === 0 ? [] : linesOf(boxed(control));
+  return [...new Set([...(lines.length > 1 ? lines : []), ...(boxes.length >= FEWEST_BOXES ? boxes : [])])].slice(
+    0,
+    20,
+  );
+}
 
 /** Words that the markup gives an element, for when nothing visible names it. */
 export function hintsOf(element: Element, withIcons = true): string[] {
@@ -122,8 +148,7 @@ export const namesOf = memo((element: Element): Name[] => {
     if (isControl(element)) add(spokenText(element), 'text');
     add(shownText(element), 'text');
     if (element.childElementCount > 0 && isControl(element)) add(withoutBadges(element), 'text', 1);
-    const lines = linesOf(shownText(element));
-    if (lines.length > 1 && isControl(element)) for (const line of lines.slice(0, 12)) add(line, 'text', 2);
+    if (isControl(element)) for (const part of partsOf(element)) add(part, 'text', 2);
   }
   add(
     attribute(element, 'placeholder') ||
@@ -147,7 +172,10 @@ export const namesOf = memo((element: Element): Name[] => {
   for (const { text, source, grade } of names.slice()) {
     const bare = text.replace(TRIMMINGS, '');
     if (bare !== text) add(bare, source, grade || 1);
-    if (field && bare.replace(FILLER, '') !== bare) add(bare.replace(FILLER, ''), source, grade || 1);
+    let short = bare;
+    for (const filler of field ? FILLERS : []) {
+      if (short.replace(filler, '') !== short) add((short = short.replace(filler, '')), source, grade || 1);
+    }
     if (field && /^search\b/i.test(text)) add('Search', source, 2);
   }
   if (roleOf(element) === 'searchbox') add('Search', 'hint', 2);

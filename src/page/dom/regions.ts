@@ -1,7 +1,7 @@
 /** Dialogs, sections and other titled parts of a page. */
 import { labelTest, roughTest, tidy } from '../text.js';
 import type { RegionKind, Text } from '../types.js';
-import { holdersOf, isDrawn, shownText } from './content.js';
+import { holdersOf, isDrawn, linesOf, shownText } from './content.js';
 import { givenNames, hintsOf } from './names.js';
 import { CONTROL, FIELD, HEADING, REGIONS } from './roles.js';
 import {
@@ -87,13 +87,18 @@ const outermost = (elements: Element[]): Element[] =>
 const isEmptyList = (element: Element): boolean =>
   element.matches(`${REGIONS.list},${REGIONS.table}`) && element.checkVisibility({ visibilityProperty: true });
 
+/** Regions that only their looks tell. */
+function unmarked(within: Region, kind: RegionKind): Element[] {
+  if (kind === 'dialog') return [dialogInView() ?? []].flat().filter((overlay) => inRegion(within, overlay));
+  const isColumn = (element: Element): boolean =>
+    isVisible(element) && boxOf(element).width < innerWidth / 2 && boxOf(element).height > boxOf(element).width;
+  return kind === 'sidebar' ? all(within, 'nav,[class*=side i],[id*=side i]').filter(isColumn) : [];
+}
+
 function unnamed(within: Region, kind: RegionKind): Titled[] {
   const marked = all(within, REGIONS[kind]);
   const found = marked.filter(isPresent);
-  if (found.length === 0) {
-    const overlay = kind === 'dialog' ? dialogInView() : undefined;
-    found.push(...(overlay && inRegion(within, overlay) ? [overlay] : marked.filter(isEmptyList)));
-  }
+  if (found.length === 0) found.push(...unmarked(within, kind), ...marked.filter(isEmptyList));
   const pageLevel = found.filter((element) => !element.parentElement?.closest('article,section,main'));
   const chosen = (kind === 'header' || kind === 'footer') && pageLevel.length > 0 ? pageLevel : found;
   return inOrder(kind === 'section' || chosen.length > 200 ? chosen : outermost(chosen), (element) => element).map(
@@ -150,6 +155,8 @@ export function regionsNamed(within: Region, kind: RegionKind, name: Text | unde
       (isName(titleOfRegion(around)) || (kind === 'dialog' && !titleOfRegion(around)))
     )
       add([around], rank, title);
+    else if (around && (kind === 'card' || kind === 'dialog') && isName(linesOf(shownText(around))[0] ?? ''))
+      add([around], 1, title);
     else if (STRICT.includes(kind)) continue;
     else if (inner.length === 1 && kind !== 'card') add(inner, rank + 1, title);
     else add(under, rank + (kind === 'section' && under.length === 1 && under[0]?.matches(selector) ? 0 : 1), title);

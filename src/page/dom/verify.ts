@@ -5,7 +5,7 @@ import type { Identity, Verdict } from '../types.js';
 import { placeOf } from './describe.js';
 import type { Rated } from './labelled.js';
 import { TITLE } from './regions.js';
-import { REGIONS, roleOf } from './roles.js';
+import { isControl, REGIONS, roleOf } from './roles.js';
 import { columnHash, headersOf } from './rows.js';
 import { all, attribute, closest } from './tree.js';
 import { isVisible } from './visible.js';
@@ -13,7 +13,11 @@ import { isVisible } from './visible.js';
 /** Tells apart elements that the same words match. */
 export function printOf({ element, name }: Rated): string {
   const place = placeOf(element);
-  return hash([roleOf(element), rivalCode(name?.text ?? ''), name?.grade ?? 0, place ? placeCode(place) : ''].join());
+  // A heading that sorts its column has the role of one that does nothing.
+  const inert = isControl(element) || roleOf(element) === 'text' ? '' : 'inert';
+  return hash(
+    [roleOf(element) + inert, rivalCode(name?.text ?? ''), name?.grade ?? 0, place ? placeCode(place) : ''].join(),
+  );
 }
 
 const sectionExists = (code: string): boolean =>
