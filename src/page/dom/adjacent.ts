@@ -2,7 +2,7 @@
 import { tidy } from '../text.js';
 import { shownText } from './content.js';
 import { CELL, CONTROL, FIELD, HEADING, isToggle } from './roles.js';
-import { lineage, memo, parentOf } from './tree.js';
+import { all, lineage, memo, parentOf } from './tree.js';
 import { boxOf, distance, isVisible, sameColumn, sameLine, styleOf } from './visible.js';
 
 const LEVELS = 5;
@@ -104,7 +104,9 @@ export function valueBeside(label: Element): Element | undefined {
   const after = others.filter((other) => wrapper.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING);
   if (wrapper.matches('dt')) return after.find((other) => other.matches('dd'));
   if (wrapper.matches(CELL)) return after.find((other) => other.textContent.trim()) ?? after[0];
-  const beside = after[0] && sameLine(box, boxOf(after[0])) ? after[0] : undefined;
+  // Spacers and icons stand between a caption and its value.
+  const first = after.find((other) => other.textContent.trim() || all([other], `${FIELD},[role]`).length > 0);
+  const beside = first && sameLine(box, boxOf(first)) ? first : undefined;
   const below = after.find((other) => sameColumn(box, boxOf(other)));
   // In a line of captions over a line of figures, the neighbour on the line is another caption.
   const isFigure = (other: Element | undefined): boolean => /\d/.test(other?.textContent ?? '');

@@ -6,10 +6,22 @@ import { holdersOf, isDrawn, shownText } from './content.js';
 import { isUsable, mayBeNamed, rate, type Rated } from './labelled.js';
 import { givenNames, mainName, type Name } from './names.js';
 import { cellsUnder, readable, regions } from './readable.js';
-import { CELL, CLICKABLE, CONTENT, CONTROL, controlAround, FIELD, fitOf, isRegionKind, roleOf } from './roles.js';
+import {
+  CELL,
+  CLICKABLE,
+  CONTENT,
+  CONTROL,
+  controlAround,
+  FIELD,
+  fitOf,
+  isControl,
+  isRegionKind,
+  roleOf,
+} from './roles.js';
 import { rowsNamed } from './rows.js';
 import { anchorOf, everyRow } from './scopes.js';
 import { all, inRegion, lineage, type Region } from './tree.js';
+import { isVisible } from './visible.js';
 
 const READS: Purpose[] = ['content', 'count', 'any'];
 
@@ -65,6 +77,26 @@ function inputsNear(holders: Element[], name: Text): Rated[] {
     });
 }
 
+/** A dropdown that the markup calls nothing: the first control after a caption. */
+function triggersAfter(holders: Element[], name: Text): Rated[] {
+  const test = labelTest(name);
+  return holders.slice(0, 50).flatMap((holder): Rated[] => {
+    const text = tidy(shownText(holder));
+    if (!isDrawn(holder) || test(text) === undefined || controlAround(holder) || holder.matches(CELL)) return [];
+    const next = lineage(holder)
+      .slice(0, 3)
+      .findLast((at) => tidy(shownText(at)) === text)?.nextElementSibling;
+    const trigger =
+      next &&
+      all([next], '*')
+        .slice(0, 20)
+        .find((part) => isControl(part) && isVisible(part));
+    return trigger && !trigger.matches(FIELD) && fitOf(trigger, 'select', undefined) !== undefined
+      ? [{ element: trigger, name: { text, source: 'adjacent', grade: 0 }, rank: 13 }]
+      : [];
+  });
+}
+
 export function matchesOf(region: Region, reading: Reading, purpose: Purpose): Rated[] {
   const { name, kind, css } = reading;
   const stillSays = (element: Element): boolean => !reading.says || titleFits(reading.says, shownText(element));
@@ -118,6 +150,7 @@ export function matchesOf(region: Region, reading: Reading, purpose: Purpose): R
         all(parts ?? [], CONTROL).some((control) => roleOf(control) === 'radio'),
       ),
     );
+  if (purpose === 'select' && found.length === 0) found.push(...triggersAfter(holders, name));
   if (kind === 'cell' && !READS.includes(purpose))
     found.push(...cellsUnder(region, name).filter(({ element }) => element.matches(CELL)));
   return found.length > 0 ? found : lastResort(region, name, purpose, kind);

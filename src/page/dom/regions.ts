@@ -77,7 +77,7 @@ export const regionUnder = memo((title: Element): Region => {
 
 /** The name of a dialog or section, from its label or its first heading. */
 export const titleOfRegion = memo((element: Element): string => {
-  const heading = all([element], `${TITLE},[class*=title i]`).find(isVisible);
+  const heading = all([element], `${TITLE},[class*=title i]`).find((one) => one.textContent.trim() && isVisible(one));
   return givenNames(element)[0]?.text ?? (heading && heading.textContent.length < 300 ? tidy(shownText(heading)) : '');
 });
 
@@ -91,7 +91,7 @@ const isEmptyList = (element: Element): boolean =>
 function unmarked(within: Region, kind: RegionKind): Element[] {
   if (kind === 'dialog') return [dialogInView() ?? []].flat().filter((overlay) => inRegion(within, overlay));
   const isColumn = (element: Element): boolean =>
-    isVisible(element) && boxOf(element).width < innerWidth / 2 && boxOf(element).height > boxOf(element).width;
+    isVisible(element) && boxOf(element).width < innerWidth / 2 && boxOf(element).height > innerHeight / 3;
   return kind === 'sidebar' ? all(within, 'nav,[class*=side i],[id*=side i]').filter(isColumn) : [];
 }
 

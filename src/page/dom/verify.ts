@@ -2,13 +2,14 @@
 import { placeCode, placeKind, rivalCode, splitCodes, titleFits } from '../identity.js';
 import { clip, hash, keyOf } from '../text.js';
 import type { Identity, Verdict } from '../types.js';
+import { shownText } from './content.js';
 import { placeOf } from './describe.js';
 import type { Rated } from './labelled.js';
 import { TITLE } from './regions.js';
 import { isControl, REGIONS, roleOf } from './roles.js';
 import { columnHash, headersOf } from './rows.js';
 import { all, attribute, closest } from './tree.js';
-import { isVisible } from './visible.js';
+import { dialogAround, isVisible } from './visible.js';
 
 /** Tells apart elements that the same words match. */
 export function printOf({ element, name }: Rated): string {
@@ -29,6 +30,9 @@ const sectionExists = (code: string): boolean =>
 export function wrongPlace(element: Element, { place: code, twins }: Identity): string | undefined {
   const place = code === undefined ? undefined : placeOf(element);
   if (!code || !place || place.kind !== placeKind(code) || titleFits(code, place.title)) return undefined;
+  // A dialog whose title is plain text still says what it is about.
+  const untitled = place.kind === 'dialog' && !place.title && dialogAround(element);
+  if (untitled && titleFits(code, shownText(untitled))) return undefined;
   // Sections are retitled in every redesign, and often titled by data. A row or a dialog is what an action is about.
   if (place.kind === 'section' && !twins && !sectionExists(code)) return undefined;
   return `it is in another ${place.kind} than the recorded one: "${clip(place.title, 300)}"`;
