@@ -33,12 +33,13 @@ export interface IntentOptions {
 type Environment = NonNullable<SettingsFile['environments']>[string] & { name: string; isDefault: boolean };
 type Variables = NodeJS.ProcessEnv;
 
+const VARIABLE = /\$\{(\w+)\}/g;
 const DEFAULT_TIMEOUT_SECONDS = 60;
 const DEFAULT_TOKEN_BUDGET = 2_000_000;
 
 /** Replaces each `${NAME}` with that environment variable. */
 export function expand(text: string, variables: Variables = process.env): string {
-  return text.replace(/\$\{(\w+)\}/g, (_match, name: string) => {
+  return text.replace(VARIABLE, (_match, name: string) => {
     const value = variables[name];
     if (value === undefined)
       throw new Error(`${SETTINGS_FILE} uses \${${name}}, and that environment variable is not set.`);
@@ -51,6 +52,13 @@ function modeFrom(variables: Variables): Mode | undefined {
   const mode = MODES.find((known) => known === text?.toLowerCase());
   if (text && !mode) throw new Error(`INTENTWRIGHT_MODE is "${text}". It must be one of ${MODES.join(', ')}.`);
   return mode;
+}
+
+/** The endpoint in force is not the one that the file wrote, whose key must not follow it. */
+function isOverridden(written: string | undefined, inForce: string | undefined, variables: Variables): boolean {
+  const bare = (url = ''): string =>
+    url.replace(VARIABLE, (_match, name: string) => variables[name] ?? '').replace(/\/$/, '');
+  return written !== undefined && bare(written) !== bare(inForce);
 }
 
 function modelFrom(layers: SettingsFile['model'][], variables: Variables): ModelSettings | undefined {
@@ -72,7 +80,7 @@ function modelFrom(layers: SettingsFile['model'][], variables: Variables): Model
   return {
     name,
     baseURL,
-    apiKey: merged.apiKey,
+    apiKey: isOverridden(merged.baseURL, baseURL, variables) ? undefined : merged.apiKey,
     timeoutMs: seconds * 1000,
     log: merged.log ?? false,
   };

@@ -98,6 +98,13 @@ describe('precedence', () => {
     });
   });
 
+  test.each([
+    ['http://127.0.0.1:8080/v1', undefined],
+    ['http://127.0.0.1:11434/v1/', '${LOCAL_KEY}'],
+  ])('with OPENAI_BASE_URL=%s the key of the file is %s', (OPENAI_BASE_URL, apiKey) => {
+    expect(load(FULL, { OPENAI_BASE_URL }).model.apiKey).toBe(apiKey);
+  });
+
   test('an empty first environment is still the default', () => {
     const text = 'environments:\n  local:\n    # writes: true\n  production: { baseURL: https://shop.example }\n';
     expect(load(text).environment).toEqual({ name: 'local', isDefault: true });
