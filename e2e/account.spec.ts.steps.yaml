@@ -9,5 +9,5 @@ steps:
         role: button
         name: Sign out
         place: section hzc
-        between: 3fltmq4x
-        rivals: 0lf12cuh3flt4kbw4xh76xxj75hsasoibxvcccrfe64jjvzdk32lmdt9mq4xwk32
+        between: toy7mq4x
+        rivals: 0lf12cuh4kbw4xh76xxj75hsasoibxvcccrfe64jjvzdk32lmdt9mq4xtoy7wk32

@@ -12,7 +12,6 @@ test.beforeAll(() => {
 });
 
 test('the same steps buy a mug after a redesign', async ({ page, shop }) => {
-  test.slow();
   await shop.signIn('customer');
   await shop.addToCart('Blue Mug');
   await shop.addToCart('Green Teapot');

@@ -27,7 +27,7 @@ class Shop {
   }
 
   async checkOut(card = '4242 4242 4242 4242') {
-    await this.page.goto('/cart');
+    await this.intent('click Cart');
     await this.intent('click Checkout');
     await this.intent('fill Full name with "Casey Reed"');
     await this.intent('fill Street address with "12 Harbour Street"');

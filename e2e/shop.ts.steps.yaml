@@ -14,21 +14,31 @@ steps:
     - page: /
       flows: ntfp
       target:
-        locator: "getByRole('listitem').filter({ hasText: '{product}' }).getByRole('button', { name: 'Add to cart', exact: true })"
+        locator: "getByRole('listitem').filter({ has: getByRole('heading', { name: '{product}', exact: true }) }).getByRole('button', { name: 'Add to cart', exact: true })"
         role: button
         name: Add to cart
         between: bxvc4xh7
-        rivals: 0lf12cuh3flt4kbw4xh76xxj75hsasoibxvcccrfe64jha57jvzdk32lmdt9mq4xwk32
+        rivals: 0lf12cuh4kbw4xh76xxj75hsasoibxvcccrfe64jha57jvzdk32lmdt9mq4xtoy7wk32
+  click Cart:
+    - page: /
+      flows: i7yi
+      target:
+        locator: "getByRole('link', { name: /(?<![\\w-])Cart(?![\\w-])/i })"
+        role: link
+        name: Cart
+        place: section hzc
+        between: 4kbwr77s
+        rivals: 0lf12cuh4kbw4xh76xxj75hsasoibxvcccrfe64jjvzdk32lmdt9mq4xr77swk32
   click Checkout:
     - page: /cart
-      flows: i7yi
+      flows: e1hj
       target:
         locator: "getByRole('link', { name: 'Checkout', exact: true })"
         role: link
         name: Checkout
         place: section 9ar
         between: 8a2l2cuh
-        rivals: 2cuh4kbw8a2l9ajsbxvce64jk32lr77s
+        rivals: 2cuh4kbw8a2lbxvce64jk32lr77stoy7
   click Place order:
     - page: /checkout
       flows: eb19
@@ -38,17 +48,17 @@ steps:
         name: Place order
         place: section xp1 kh2 241
         between: 5gjb2cuh
-        rivals: 26ou2a5y2cuh4kbw5gjb6j8m9ajsam2fe64jk32lr77ssssx
+        rivals: 26ou2a5y2cuh4kbw5gjb6j8mam2fe64jk32lr77ssssxtoy7
   click Remove in the row for {product}:
     - page: /cart
       flows: i7yi
       target:
-        locator: "getByRole('row').filter({ hasText: '{product}' }).getByRole('button', { name: 'Remove', exact: true })"
+        locator: "getByRole('row').filter({ has: getByText('{product}', { exact: true }) }).getByRole('button', { name: 'Remove', exact: true })"
         role: button
         name: Remove
         anchor: whole 8iek
         between: 0lf1mdt9
-        rivals: 0lf12cuh3flt4kbw8a2lbxvcd2rde64jha57k32lmdt9
+        rivals: 0lf12cuh4kbw8a2lbxvcd2rde64jha57k32lmdt9toy7
   click the Sign in button:
     - page: /login
       flows: sis1
@@ -59,7 +69,7 @@ steps:
         place: page
         twins: vc4w
         between: by1k2cuh
-        rivals: 2cuh3flt4kbwby1ke64jha57k32lq213
+        rivals: 2cuh4kbwby1ke64jha57k32lq213toy7
   fill Email with {email}:
     - page: /login
       flows: ntfp
