@@ -1,0 +1,96 @@
+/** The browser tools. An agent acts through the same plain-word steps that a spec has. */
+import type { Page } from '@playwright/test';
+import * as z from 'zod/mini';
+import type { Intent } from '../../intent/api.js';
+import { parseActions } from '../../intent/parse/action.js';
+import { lift } from '../../intent/parse/template.js';
+import { linesOf } from '../../intent/prompts.js';
+import { NO_MODEL } from '../../intent/resolve/explain.js';
+import { escapeRegExp } from '../../page/text.js';
+import { settle } from '../../scenario/login.js';
+import type { Visitor, Visitors } from '../../scenario/visitor.js';
+import { tool, type Output, type Tool } from '../types.js';
+import { addressIn, userName } from './inputs.js';
+import { showNews, snapshotOf } from './snapshot.js';
+
+const STEP = { timeout: 8000 };
+const MOST_STEPS = 15;
+/** Advice for a person, and of no use to a model. */
+const ADVICE = new RegExp(`,? (?:or )?${escapeRegExp(NO_MODEL)}.*`, 'g');
+
+async function runSteps(intent: (page: Page) => Intent, visitor: Visitor, steps: string[]): Promise<string> {
+  // An upload would read any file on this machine.
+  if (steps.some((step) => parseActions(lift(step))?.some(({ verb }) => verb === 'upload')))
+    throw new Error('Refused: agents cannot upload files. No step was run.');
+  for (const [i, step] of steps.entries()) {
+    const page = await visitor.page();
+    try {
+      await intent(page)(step, {}, STEP);
+    } catch (error) {
+      return `${i} of ${steps.length} steps done. ${(error as Error).message.replace(ADVICE, '.')}`;
+    }
+    await settle(await visitor.page());
+  }
+  return 'All steps done.';
+}
+
+/** `intent` gives the steps of a page, with no model and no cache. */
+export function browserTools(visitors: Visitors, intent: (page: Page) => Intent, hide: string[]): Tool[] {
+  const { baseURL, users, policy } = visitors.target;
+  let current: Visitor | undefined;
+  /** A request that was held back since the page was opened. */
+  let spoiled: string | undefined;
+
+  function opened(): Visitor {
+    if (!current) throw new Error('No page is open. Call browser_open first.');
+    return current;
+  }
+
+  async function observe(visitor: Visitor, outcome: string, { find = '', acted = false } = {}): Promise<Output> {
+    const page = await visitor.page();
+    await settle(page);
+    const snapshot = await snapshotOf(page, hide, find);
+    const news = await visitor.news();
+    // Sockets chatter all the time, so a message counts only when a step has caused it.
+    spoiled ??= news.held.find(({ matters, isSocket }) => matters && (acted || !isSocket))?.held.request;
+    return { text: linesOf(outcome, showNews(news), `User: ${visitor.user.name}`, snapshot), observed: { spoiled } };
+  }
+
+  const open = tool({
+    name: 'browser_open',
+    description:
+      'Opens a path of the app and shows the page. "user" is signed in for you, and stays the user until you name another. Each user has a browser of their own.',
+    input: z.object({ url: z.string(), user: z.optional(userName(users)) }),
+    async run({ url, user = current?.user.name ?? users[0].name }) {
+      const address = addressIn(baseURL, url);
+      const objection = policy.objectionTo({ method: 'GET', url: address });
+      if (objection) throw objection;
+      const visitor = (current = await visitors.signedIn(user));
+      const page = await visitor.page();
+      spoiled = undefined;
+      const outcome = await page.goto(address.href, { waitUntil: 'commit', timeout: 0 }).then(
+        () => '',
+        () => `${address.pathname} did not open, and the browser is where it was.`,
+      );
+      return observe(visitor, outcome);
+    },
+  });
+  const steps = tool({
+    name: 'browser_steps',
+    description: [
+      'Runs plain-word steps in order, stops at the first that fails, and shows the page. Name controls exactly as the page does, and quote values.',
+      'Actions: click X; double-click X; hover X; fill X with "V"; clear X; select "V" in X; check X; uncheck X; press Enter; drag X to Y.',
+      'Narrow with: in the row for Y; in the Y card, dialog, section or form; next to Y; the first X.',
+      'Checks: expect "V" is shown; expect X shows "V"; expect X is disabled; expect the URL contains "V".',
+    ].join('\n'),
+    input: z.object({ steps: z.array(z.string()).check(z.minLength(1), z.maxLength(MOST_STEPS)) }),
+    run: async (input) => observe(opened(), await runSteps(intent, opened(), input.steps), { acted: true }),
+  });
+  const look = tool({
+    name: 'browser_look',
+    description: 'Shows the page again. "find" keeps only the parts of a long page that have those words.',
+    input: z.object({ find: z.optional(z.string()) }),
+    run: ({ find }) => observe(opened(), '', { find }),
+  });
+  return [open, steps, look];
+}

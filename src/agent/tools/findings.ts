@@ -1,0 +1,61 @@
+/** The reporting tools. A finding must rest on what the app showed, and never on a request that we held back. */
+import * as z from 'zod/mini';
+import { FINDING_CATEGORIES, SEVERITIES, type Finding } from '../../store/events.js';
+import type { Conversation } from '../conversation.js';
+import { placeOf } from '../merge.js';
+import { tool, type Tool } from '../types.js';
+
+export const sentence = (most: number): z.ZodMiniString => z.string().check(z.trim(), z.minLength(1), z.maxLength(most));
+
+const report = z.object({
+  title: sentence(200),
+  severity: z.enum(SEVERITIES),
+  category: z.enum(FINDING_CATEGORIES),
+  where: sentence(300),
+  expected: sentence(1000),
+  actual: sentence(1000),
+  steps: z.array(sentence(500)).check(z.minLength(1), z.maxLength(30)),
+  evidence: z.string().check(z.trim(), z.minLength(3), z.maxLength(500)),
+});
+
+interface Reporter {
+  agent: string;
+  conversation: Conversation;
+  verify: boolean;
+  /** The requests of the whole job that were held back, each as a method and a path. */
+  heldBack: () => string[];
+  add: (finding: Finding) => void;
+}
+
+export function reportFinding({ agent, conversation, verify, heldBack, add }: Reporter): Tool {
+  return tool({
+    name: 'report_finding',
+    description:
+      'Records a fault of the app. "where" is a path, such as /cart or POST /api/orders. "evidence" is one short piece of an earlier tool result that shows the fault, copied exactly: code looks it up.' +
+      (verify ? ' It must be in two results, so reproduce the fault first.' : ''),
+    input: report,
+    run(finding) {
+      const sightings = conversation.sightingsOf(finding.evidence);
+      if (sightings.length === 0)
+        throw new Error('Not recorded: the evidence is in none of your earlier results. Copy one unbroken piece exactly.');
+      const held = sightings.at(-1)?.spoiled ?? heldBack().find((request) => placeOf(request) === placeOf(finding.where));
+      if (held)
+        throw new Error(
+          `Not recorded: ${held} was held back by the request policy, so the app is not at fault for what followed. Say in your summary that this could not be tested.`,
+        );
+      const verified = sightings.filter(({ spoiled }) => !spoiled).length > 1;
+      if (verify && !verified)
+        throw new Error('Not recorded: you have seen this once. Reproduce it, then report it again.');
+      add({ ...finding, verified, by: [agent] });
+      return { text: 'Recorded.' };
+    },
+  });
+}
+
+export const listFindings = (merged: () => object): Tool =>
+  tool({
+    name: 'list_findings',
+    description: 'Lists the findings of all agents so far, without duplicates, and where the agents disagree.',
+    input: z.object({}),
+    run: () => ({ text: JSON.stringify(merged()) }),
+  });

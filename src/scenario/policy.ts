@@ -1,0 +1,99 @@
+/** The one request policy, for the browser and for HTTP alike: where requests may go, what they may do, how fast. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { escapeRegExp } from '../page/text.js';
+import {
+  graphQLOperation,
+  isGraphQLEndpoint,
+  isLogin,
+  isLogout,
+  looksLikeAction,
+  methodOf,
+  type Outgoing,
+} from './requests.js';
+
+const READS = new Set(['GET', 'HEAD', 'OPTIONS']);
+const MOST_REMEMBERED = 200;
+
+export interface Rules {
+  origins: string[];
+  writes: boolean;
+  /** A method and a path, in which `*` stands for any part of one segment: `POST /api/search`. */
+  safeRequests: string[];
+  requestsPerSecond: number;
+}
+
+/** A request that was not sent. That is our doing, and never a fault of the app. */
+export class HeldBack extends Error {
+  /** The method and the path, with the origin if it is not the app's. */
+  readonly request: string;
+  readonly foreign: boolean;
+
+  constructor(request: string, why: string, foreign: boolean) {
+    super(`${request} was held back: ${why}.`);
+    this.request = request;
+    this.foreign = foreign;
+  }
+}
+
+/** A WebSocket belongs to the origin that serves it. */
+const originOf = (url: URL): string => url.origin.replace(/^ws/, 'http');
+
+function patternOf(safe: string): RegExp {
+  const [method = '', path = ''] = safe.trim().split(/\s+/);
+  return new RegExp(`^${method.toUpperCase()} ${path.split('*').map(escapeRegExp).join('[^/]*')}$`);
+}
+
+export class Policy {
+  readonly origins: string[];
+  readonly writes: boolean;
+  /** The first requests that were held back, each once. */
+  readonly heldBack = new Map<string, HeldBack>();
+  readonly #safe: RegExp[];
+  readonly #interval: number;
+  #nextTurn = 0;
+
+  constructor({ origins, writes, safeRequests, requestsPerSecond }: Rules) {
+    this.origins = [...new Set(origins.map((origin) => new URL(origin).origin))];
+    this.writes = writes;
+    this.#safe = safeRequests.map(patternOf);
+    this.#interval = 1000 / requestsPerSecond;
+  }
+
+  owns(url: URL): boolean {
+    return /^(?:http|ws)s?:$/.test(url.protocol) && this.origins.includes(originOf(url));
+  }
+
+  /** Why a request to the app might change its data, if it might. */
+  #change(request: Outgoing): string | undefined {
+    const method = methodOf(request);
+    const operation = graphQLOperation(request);
+    if (operation === 'mutation') return 'it is a GraphQL mutation';
+    if (this.#safe.some((safe) => safe.test(`${method} ${request.url.pathname}`))) return undefined;
+    if (looksLikeAction(request) && method !== 'OPTIONS') return 'its address looks like an action';
+    if (READS.has(method) || isLogin(request) || isLogout(request)) return undefined;
+    return method === 'POST' && operation === 'query' && isGraphQLEndpoint(request) ? undefined : 'it may change data';
+  }
+
+  /** `signsIn` vouches that the request is a part of signing in, whatever its address. */
+  objectionTo(request: Outgoing, signsIn = false): HeldBack | undefined {
+    const { url } = request;
+    const foreign = !this.owns(url);
+    const change = !foreign && !this.writes && !signsIn && this.#change(request);
+    if (!foreign && !change) return undefined;
+    const held = new HeldBack(
+      `${methodOf(request)} ${foreign ? `${url.protocol}//${url.host}` : ''}${url.pathname}`,
+      foreign ? "it is outside the environment's origins" : `${change}, and the environment does not set writes: true`,
+      foreign,
+    );
+    if (this.heldBack.size < MOST_REMEMBERED) this.heldBack.set(held.request, held);
+    return held;
+  }
+
+  /** Waits for a turn to send. All agents of a job share the rate. */
+  async pace(): Promise<void> {
+    const now = performance.now();
+    const turn = Math.max(now, this.#nextTurn);
+    this.#nextTurn = turn + this.#interval;
+    if (turn > now) await sleep(turn - now);
+  }
+}

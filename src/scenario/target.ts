@@ -1,0 +1,101 @@
+/** The app that a job is aimed at: its addresses, its users and its request policy. */
+import fs from 'node:fs';
+import path from 'node:path';
+import type { BrowserContextOptions } from '@playwright/test';
+import { readSettingsFile, SETTINGS_FILE } from '../config/file.js';
+import { isWebURL, type SettingsFile } from '../config/schema.js';
+import { chooseEnvironment, expand, type Settings } from '../config/settings.js';
+import { readText } from '../store/files.js';
+import { concealHeaders, concealState } from './credentials.js';
+import { conceal } from '../redact/redactor.js';
+import { Policy } from './policy.js';
+
+/** The user who is not signed in. */
+export const GUEST = 'guest';
+/** The user whom the Playwright project's own `storageState` signs in. */
+const PROJECT = 'project';
+const REQUESTS_PER_SECOND = 10;
+
+type State = Exclude<BrowserContextOptions['storageState'], string | undefined>;
+type Written = NonNullable<NonNullable<SettingsFile['environments']>[string]['users']>[string];
+
+export interface User {
+  name: string;
+  username?: string;
+  password?: string;
+  headers: Record<string, string>;
+  state?: State;
+  /** Why the user cannot be used. One variable that is not set must not stop the jobs that need other users. */
+  fault?: string;
+}
+
+export interface Target {
+  baseURL: string;
+  apiURL: string;
+  loginURL?: string;
+  policy: Policy;
+  /** The first is the default. */
+  users: [User, ...User[]];
+}
+
+function stateIn(root: string, state: string | State): State {
+  if (typeof state !== 'string') return state;
+  const file = path.resolve(root, expand(state));
+  if (!fs.existsSync(file)) throw new Error(`There is no storage state at ${file}.`);
+  try {
+    return JSON.parse(readText(file) ?? '') as State;
+  } catch {
+    // The parser's message would quote the file.
+    throw new Error(`The storage state ${file} is not JSON.`);
+  }
+}
+
+/** From here on, nothing shows the user's secrets. */
+function userOf(root: string, name: string, written: Omit<Written, 'storageState'>, stored?: string | State): User {
+  try {
+    const password = written.password && expand(written.password);
+    if (password) conceal(password);
+    const headers = Object.fromEntries(
+      Object.entries(written.headers ?? {}).map(([header, value]) => [header.toLowerCase(), expand(value)]),
+    );
+    concealHeaders(headers, true);
+    const state = stored ? stateIn(root, stored) : undefined;
+    if (state) concealState(state);
+    if (password === '') throw new Error('The password expands to nothing.');
+    return { name, username: written.username && expand(written.username), password, headers, state };
+  } catch (error) {
+    return { name, headers: {}, fault: (error as Error).message };
+  }
+}
+
+/** `use` has the options of the Playwright project. */
+export function targetOf({ root, environment: chosen }: Settings, use: BrowserContextOptions): Target {
+  const file = readSettingsFile(root);
+  const environment = chooseEnvironment(file, chosen?.name);
+  const { baseURL } = use;
+  if (!baseURL || !isWebURL(baseURL))
+    throw new Error(`The app has no address. Set use.baseURL in the Playwright config, or baseURL in ${SETTINGS_FILE}.`);
+  const addressOf = (key: string, written: string): string => {
+    const url = expand(written);
+    if (isWebURL(url) || (key === 'loginURL' && url.startsWith('/'))) return new URL(url, baseURL).href;
+    throw new Error(`${SETTINGS_FILE}: ${key} has ${written}, which does not expand to an http or https URL.`);
+  };
+  const apiURL = addressOf('apiURL', environment?.apiURL ?? baseURL);
+  const loginURL = environment?.loginURL && addressOf('loginURL', environment.loginURL);
+  const others = (environment?.origins ?? []).map((origin) => addressOf('origins', origin));
+  const policy = new Policy({
+    origins: [baseURL, apiURL, loginURL ?? baseURL, ...others],
+    writes: environment?.writes ?? false,
+    safeRequests: environment?.safeRequests ?? [],
+    requestsPerSecond: file.agent?.requestsPerSecond ?? REQUESTS_PER_SECOND,
+  });
+
+  concealHeaders(use.extraHTTPHeaders ?? {}, false);
+  for (const { password } of [use.httpCredentials ?? []].flat()) conceal(password);
+  const named = Object.entries(environment?.users ?? {}).map(([name, user]) =>
+    userOf(root, name, user, user.storageState),
+  );
+  const implied = [...(use.storageState ? [userOf(root, PROJECT, {}, use.storageState)] : []), userOf(root, GUEST, {})];
+  const users = [...named, ...implied.filter(({ name }) => !named.some((user) => user.name === name))];
+  return { baseURL, apiURL, loginURL, policy, users: users as Target['users'] };
+}

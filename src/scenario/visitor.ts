@@ -1,0 +1,136 @@
+/** The users of an app as one agent plays them. Each has a guarded browser context, whose cookies its HTTP calls share. */
+import type { Browser, BrowserContext, Page } from '@playwright/test';
+import { watchHidden } from '../page/hidden.js';
+import { concealState } from './credentials.js';
+import { guard, GUARDED } from './guard.js';
+import { signIn } from './login.js';
+import type { HeldBack } from './policy.js';
+import type { Sender } from './send.js';
+import type { Target, User } from './target.js';
+
+const MOST_NEWS = 20;
+
+/** What has happened in the background since the last look. */
+export interface News {
+  /** `matters` unless it is a side matter of the page, such as a call to another party's analytics. */
+  held: { held: HeldBack; matters: boolean; isSocket: boolean }[];
+  /** Requests that the app failed or refused. */
+  failures: string[];
+  /** What the page's scripts have thrown or logged as errors. */
+  errors: string[];
+  dialogs: string[];
+}
+
+const noNews = (): News => ({ held: [], failures: [], errors: [], dialogs: [] });
+
+function note<Item>(items: Item[], item: Item): void {
+  if (items.length < MOST_NEWS) items.push(item);
+}
+
+export class Visitor {
+  readonly user: User;
+  readonly context: BrowserContext;
+  readonly sender: Sender;
+  /** Signing in is tried once: a second wrong password could lock the account. */
+  signedIn: Promise<void> | undefined;
+  #news = noNews();
+
+  constructor(user: User, context: BrowserContext, { policy }: Target) {
+    this.user = user;
+    this.context = context;
+    this.sender = { policy, client: context.request, headers: { ...user.headers } };
+  }
+
+  async watch(): Promise<void> {
+    const { context, sender } = this;
+    await guard(context, sender, {
+      held: (held, by) => {
+        const matters = by?.resourceType() !== 'ping' && (!held.foreign || Boolean(by?.isNavigationRequest()));
+        if (!this.#news.held.some((known) => known.held.request === held.request))
+          this.#news.held.push({ held, matters, isSocket: !by });
+      },
+      failed: (request, { message }) =>
+        note(this.#news.failures, `${request.method()} ${request.url()} got no answer: ${message.split('\n')[0]}`),
+    });
+    context.on('response', (response) => {
+      const url = new URL(response.url());
+      if (response.status() >= 400 && sender.policy.owns(url) && url.pathname !== '/favicon.ico')
+        note(this.#news.failures, `${response.request().method()} ${url.pathname} answered ${response.status()}`);
+    });
+    context.on('weberror', (error) => note(this.#news.errors, `Uncaught ${String(error.error())}`));
+    context.on('console', (message) => {
+      if (message.type() === 'error' && !/^Failed to load resource|connect-src http: https:/.test(message.text()))
+        note(this.#news.errors, message.text());
+    });
+    context.on('dialog', (dialog) => {
+      note(this.#news.dialogs, dialog.message());
+      dialog.accept().catch(() => undefined);
+    });
+  }
+
+  /** The newest tab, as a person would see it. */
+  async page(): Promise<Page> {
+    return this.context.pages().at(-1) ?? this.context.newPage();
+  }
+
+  /** Also conceals whatever credentials the session has gained. */
+  async news(): Promise<News> {
+    concealState({ cookies: await this.context.cookies() });
+    const news = this.#news;
+    this.#news = noNews();
+    return news;
+  }
+}
+
+export class Visitors {
+  readonly target: Target;
+  readonly #browser: Browser;
+  readonly #hide: string[];
+  readonly #visitors = new Map<string, Visitor>();
+
+  /** `hide` has the selectors whose text is to be redacted. */
+  constructor(browser: Browser, target: Target, hide: string[]) {
+    this.#browser = browser;
+    this.target = target;
+    this.#hide = hide;
+  }
+
+  /** The user's context, whether or not they have signed in yet. */
+  async get(name: string): Promise<Visitor> {
+    const known = this.#visitors.get(name);
+    if (known) return known;
+    const user = this.target.users.find((one) => one.name === name);
+    if (!user || user.fault) throw new Error(`The user ${name} cannot be used. ${user?.fault ?? 'There is none.'}`);
+    const storageState = user.state ?? { cookies: [], origins: [] };
+    const visitor = new Visitor(user, await this.#browser.newContext({ ...GUARDED, storageState }), this.target);
+    await visitor.watch();
+    if (this.#hide.length > 0) watchHidden(visitor.context, this.#hide);
+    this.#visitors.set(name, visitor);
+    return visitor;
+  }
+
+  async signedIn(name: string): Promise<Visitor> {
+    const visitor = await this.get(name);
+    if (visitor.user.password && !visitor.user.state) await (visitor.signedIn ??= this.#signIn(visitor));
+    return visitor;
+  }
+
+  async #signIn(visitor: Visitor): Promise<void> {
+    const page = await visitor.page();
+    try {
+      await signIn(page, this.target, visitor.sender, visitor.user);
+      concealState(await visitor.context.storageState());
+      await visitor.news();
+    } catch (cause) {
+      const { held, failures } = await visitor.news();
+      // The password is still in its field.
+      await page.close();
+      const reasons = [(cause as Error).message.split('\n')[0], ...held.map((one) => one.held.message), ...failures];
+      throw new Error(`The user ${visitor.user.name} could not sign in. ${reasons.join(' ')}`, { cause });
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#visitors.values()].map(({ context }) => context.close()));
+  }
+}
