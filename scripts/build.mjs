@@ -12,6 +12,7 @@ const entryPoints = {
   config: 'src/config/index.ts',
   reporter: 'src/report/index.ts',
   cli: 'src/cli/index.ts',
+  generate: 'src/scans/generate.ts',
 };
 
 fs.rmSync(dist, { recursive: true, force: true });
@@ -49,6 +50,8 @@ return { queryAll, query: (root, selector) => queryAll(root, selector)[0] };
 })()`;
 fs.writeFileSync(path.join(dist, 'engine.js'), engine);
 fs.cpSync(path.join(root, 'src/intent/prompts'), path.join(dist, 'prompts'), { recursive: true });
+fs.cpSync(path.join(root, 'src/agent/prompts'), path.join(dist, 'prompts'), { recursive: true });
+fs.cpSync(path.join(root, 'skills'), path.join(dist, 'skills'), { recursive: true });
 
 const tsc = path.join(root, 'node_modules/typescript/bin/tsc');
 execFileSync(

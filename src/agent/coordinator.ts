@@ -201,7 +201,9 @@ export class Coordinator {
         emit({ type: 'agent.tool_call', agent, call: id, tool: name, arguments: short(given) }),
       onResult: ({ id, name }, { text, failed }) =>
         emit({ type: 'agent.tool_result', agent, call: id, tool: name, ok: !failed, text: short(text) }),
-    }).catch((error: Error) => ({ status: error instanceof Halt ? error.status : 'failed', text: error.message }) as const);
+    }).catch(
+      (error: Error) => ({ status: error instanceof Halt ? error.status : 'failed', text: error.message }) as const,
+    );
     return { ...ending, turns };
   }
 
@@ -229,7 +231,13 @@ export class Coordinator {
 
   async run(brief: string): Promise<Pick<ScanResult, 'status' | 'summary' | 'findings' | 'disagreements' | 'tasks'>> {
     const { emit, openWorkspace } = this.#job;
-    const seat = { name: COORDINATOR, depth: 0, works: [], conversation: new Conversation(), workspace: openWorkspace() };
+    const seat = {
+      name: COORDINATOR,
+      depth: 0,
+      works: [],
+      conversation: new Conversation(),
+      workspace: openWorkspace(),
+    };
     emit({ type: 'chat.message', role: 'user', text: brief });
     seat.conversation.tell(brief);
     const { status, text: summary } = await this.#run(seat);

@@ -11,7 +11,9 @@ const LONGEST_RESULT = 16_000;
 async function attempt(tools: Tool[], { name, arguments: written }: ToolCall): Promise<Output> {
   const chosen = tools.find((one) => one.name === name);
   if (!chosen)
-    throw new Error(`Refused: you have no tool ${name}. You have ${tools.map((one) => one.name).join(', ') || 'none'}.`);
+    throw new Error(
+      `Refused: you have no tool ${name}. You have ${tools.map((one) => one.name).join(', ') || 'none'}.`,
+    );
   let given: unknown;
   try {
     // Models write null for what they mean to leave out. Deeper down it may be data.

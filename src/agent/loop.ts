@@ -61,12 +61,14 @@ export async function runAgent(agent: Agent): Promise<{ status: Status; text: st
 
     // A model that finishes in the turn in which a call failed has not seen that yet.
     const ending = outputs.find(({ ends }) => ends);
-    if (ending && (turn === turns || !outputs.some(({ failed }) => failed))) return { status: 'done', text: ending.text };
+    if (ending && (turn === turns || !outputs.some(({ failed }) => failed)))
+      return { status: 'done', text: ending.text };
     if (ending) conversation.tell('You have not finished, because a call of that turn failed. Mend it or drop it.');
 
     const round = JSON.stringify(calls.map((call, i) => [call.name, call.arguments, outputs[i]?.text]));
     [previous, repeats] = [round, round === previous ? repeats + 1 : 0];
-    if (repeats >= MOST_REPEATS) return { status: 'stuck', text: 'It kept making the same calls, with the same results.' };
+    if (repeats >= MOST_REPEATS)
+      return { status: 'stuck', text: 'It kept making the same calls, with the same results.' };
   }
   return { status: 'out-of-turns', text: `It had not finished after ${turns} turns.` };
 }

@@ -7,7 +7,9 @@ const FILLER = new Set('a an the is are of to in on for and with by its it as at
 /** `GET https://shop/orders/12?x=1` and `/orders/:id` are one place. */
 export function placeOf(where: string): string {
   const [, method = 'GET', path = where] = /^\s*(?:([A-Z]+) +)?(?:\w+:\/\/[^/\s]+)?(\/[^\s?]*)/.exec(where) ?? [];
-  const segments = path.split('/').map((segment) => (/^(?:\d+|[\da-f-]{16,}|:\w+|\{\w+\})$/i.test(segment) ? '*' : segment));
+  const segments = path
+    .split('/')
+    .map((segment) => (/^(?:\d+|[\da-f-]{16,}|:\w+|\{\w+\})$/i.test(segment) ? '*' : segment));
   return `${method} ${segments.join('/').replace(/(?<=.)\/$/, '')}`.toLowerCase();
 }
 
@@ -50,10 +52,13 @@ export function mergeResults(
     for (const { agent, works } of tasks.filter((task) => !by.includes(task.agent))) {
       const contrary = works.find(
         (one) =>
-          placeOf(one.where) === placeOf(where) && Math.max(overlap(one.what, title), overlap(one.what, expected)) >= 0.5,
+          placeOf(one.where) === placeOf(where) &&
+          Math.max(overlap(one.what, title), overlap(one.what, expected)) >= 0.5,
       );
       if (contrary)
-        disagreements.push(`At ${where}, ${by.join(', ')} found "${title}", but ${agent} found that "${contrary.what}".`);
+        disagreements.push(
+          `At ${where}, ${by.join(', ')} found "${title}", but ${agent} found that "${contrary.what}".`,
+        );
     }
   return { findings, disagreements };
 }

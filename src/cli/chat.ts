@@ -99,7 +99,13 @@ export async function run({ root, config, args }: Context): Promise<number> {
     if (progress) console.error(clip(printable(progress), LINE));
     if (event.type === 'chat.message' && event.role === 'warning') console.error(`warning: ${printable(event.text)}`);
   };
-  const result = await launch({ root, config, job: { scan: 'chat', brief, prompts }, signal: interruption.signal, onEvent });
+  const result = await launch({
+    root,
+    config,
+    job: { scan: 'chat', brief, prompts },
+    signal: interruption.signal,
+    onEvent,
+  });
   if (result.status === 'refused') throw new Error(result.summary);
   console.log(values.json ? JSON.stringify({ version: 1, ...result }, null, 2) : `\n${show(result)}`);
   return result.status === 'done' && result.findings.length === 0 ? EXIT.done : EXIT.failed;

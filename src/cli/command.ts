@@ -5,6 +5,8 @@ export const EXIT = { done: 0, failed: 1, badInput: 2 } as const;
 export interface Context {
   /** The folder of the Playwright config, or the working directory where there is none. */
   root: string;
+  /** What `--config` names, as it was written. */
+  config?: string;
   /** What follows the command's name. */
   args: string[];
 }

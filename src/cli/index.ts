@@ -13,6 +13,9 @@ const COMMANDS = new Map<string, { does: string; load: () => Promise<Command> }>
     { does: 'Remove cache entries whose steps are gone from the source', load: () => import('./prune/index.js') },
   ],
   ['export', { does: 'Write the specs as plain Playwright', load: () => import('./export/index.js') }],
+  ['chat', { does: 'Have agents test the app as a brief says', load: () => import('./chat.js') }],
+  ['skills', { does: 'List the skills and the memory in force', load: () => import('./skills.js') }],
+  ['usage', { does: 'Sum the model calls by run, purpose and model', load: () => import('./usage.js') }],
 ]);
 
 const HELP = `Usage: intentwright COMMAND [options]
@@ -43,7 +46,7 @@ async function main(argv: string[]): Promise<number> {
   }
   const command = await COMMANDS.get(name)?.load();
   if (!command) throw new Error(`There is no command ${JSON.stringify(name)}.\n\n${HELP}`);
-  return args.some(isHelp) ? print(command.usage) : command.run({ root: findRoot(config), args });
+  return args.some(isHelp) ? print(command.usage) : command.run({ root: findRoot(config), config, args });
 }
 
 process.exitCode = await main(process.argv.slice(2)).catch((error: unknown) => {

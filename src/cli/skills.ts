@@ -38,7 +38,8 @@ export function run({ root, args }: Context): Promise<number> {
     [['Guidance', 'From', 'Agents'], guidance.map(({ name, source, agents }) => [name, source, agents.join(', ')])],
     [['Memory', 'Characters'], memory.files.map(({ source, text }) => [source, text.length])],
   ];
-  const heading = folder === undefined ? 'Add your own skills in .intentwright/skills.' : `Skills from ${printable(folder)}`;
+  const heading =
+    folder === undefined ? 'Add your own skills in .intentwright/skills.' : `Skills from ${printable(folder)}`;
   const shown = tables.filter(([, rows]) => rows.length > 0).map((one) => table(...one));
   console.log([heading, ...shown].join('\n\n'));
   for (const warning of warnings) console.error(`warning: ${printable(warning)}`);

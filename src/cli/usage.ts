@@ -42,12 +42,18 @@ export async function run({ root, args }: Context): Promise<number> {
   const rows = await readUsage(root);
   const by = (nameOf: (row: UsageRow) => string): (Sum & { name: string; since: string })[] =>
     [...groupBy(rows, nameOf)].map(([name, group]) => ({ name, since: group[0].time, ...sumOf(group) }));
-  const [runs, purposes, models] = [by(({ run: name = 'unnamed' }) => name), by((row) => row.purpose), by((row) => row.model)];
+  const [runs, purposes, models] = [
+    by(({ run: name = 'unnamed' }) => name),
+    by((row) => row.purpose),
+    by((row) => row.model),
+  ];
   const total = sumOf(rows);
   if (json) console.log(JSON.stringify({ version: 1, total, runs, purposes, models }, null, 2));
   else if (rows.length === 0) console.log('No model has been called from this project.');
   else {
-    const latest = runs.slice(-MOST_RUNS_SHOWN).map((sum) => ({ ...sum, name: `${sum.since.slice(0, 16)}Z  ${sum.name}` }));
+    const latest = runs
+      .slice(-MOST_RUNS_SHOWN)
+      .map((sum) => ({ ...sum, name: `${sum.since.slice(0, 16)}Z  ${sum.name}` }));
     const tables = [
       tableOf(runs.length > latest.length ? `Run (the last ${latest.length} of ${runs.length})` : 'Run', latest),
       tableOf('Purpose', purposes),

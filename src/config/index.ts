@@ -11,6 +11,7 @@ type Project = NonNullable<Config['projects']>[number];
 
 const DRAFT = /(?:^|\s)@draft(?:\s|$)/;
 const DRAFTS = 'drafts';
+const GENERATE = 'generate';
 
 /** By its path, since the config's own folder may not see this package, as when a shared package wraps the config. */
 const REPORTER = fileURLToPath(new URL('reporter.js', import.meta.url));
@@ -43,6 +44,21 @@ function withDrafts(config: Config): Project[] {
   });
 }
 
+/** Its one test file is ours, and none of the user's filters may hide it. */
+function withGenerate(projects: Project[], config: Config): Project[] {
+  const testDir = fileURLToPath(new URL('.', import.meta.url));
+  const files = {
+    testDir,
+    testMatch: 'generate.js',
+    testIgnore: [],
+    respectGitIgnore: false,
+    grep: /./,
+    grepInvert: withoutDrafts([]),
+  };
+  const generate = { ...firstBrowserProject(config.projects ?? []), ...files, name: GENERATE, default: false };
+  return projects.some(({ name }) => name === GENERATE) ? projects : [...projects, generate];
+}
+
 /** `owner` is a project, or the config itself if that has none. */
 function inEnvironment<Owner extends Config | Project>(owner: Owner, config: Config, file: SettingsFile): Owner {
   const environment = chooseEnvironment(file, owner.use?.intentEnvironment ?? config.use?.intentEnvironment);
@@ -56,7 +72,7 @@ function inEnvironment<Owner extends Config | Project>(owner: Owner, config: Con
   }
 }
 
-/** Adds the reporter and the `drafts` project, keeps `@draft` tests out of the other projects, and applies the environment. */
+/** Adds the reporter and the `drafts` and `generate` projects, keeps `@draft` tests out of the others, and applies the environment. */
 export function withIntent<Test = object, Worker = object>(
   config: PlaywrightTestConfig<Test, Worker & IntentOptions>,
 ): PlaywrightTestConfig<Test, Worker & IntentOptions>;
@@ -65,5 +81,6 @@ export function withIntent(config: Config): Config {
   const file = readSettingsFile(root);
   const wrapped = { ...config, reporter: reportersOf(config), grepInvert: withoutDrafts(config.grepInvert) };
   if (namesBrowser && !config.projects) return inEnvironment(wrapped, wrapped, file);
-  return { ...wrapped, projects: withDrafts(config).map((project) => inEnvironment(project, config, file)) };
+  const projects = withGenerate(withDrafts(config), config);
+  return { ...wrapped, projects: projects.map((project) => inEnvironment(project, config, file)) };
 }

@@ -11,6 +11,7 @@ const url = z
   .string()
   .check(z.refine((value) => value.includes('${') || isWebURL(value), 'must be an http or https URL'));
 const count = z.int().check(z.minimum(0, 'must not be negative'));
+const some = z.int().check(z.minimum(1, 'must be 1 or more'));
 
 function isPattern(source: string): boolean {
   try {
@@ -41,6 +42,12 @@ const environment = z.strictObject({
   apiURL: z.optional(url),
   writes: z.optional(z.boolean()),
   origins: z.optional(z.array(url)),
+  loginURL: z.optional(text),
+  safeRequests: z.optional(
+    z.array(
+      z.string().check(z.regex(/^[A-Za-z]+ +\/[^\s?]*$/, 'must be a method and a path, such as POST /api/search')),
+    ),
+  ),
   users: z.optional(z.record(z.string(), user)),
   mode: z.optional(z.enum(MODES)),
   model: z.optional(model),
@@ -57,6 +64,8 @@ export const settingsFile = z.strictObject({
       patterns: z.optional(z.array(text.check(z.refine(isPattern, 'must be a regular expression')))),
     }),
   ),
+  skills: z.optional(text),
+  agent: z.optional(z.partial(z.strictObject({ turns: some, depth: some, parallel: some, requestsPerSecond: some }))),
   environments: z.optional(z.record(z.string(), environment)),
   generate: z.optional(z.strictObject({ start: z.optional(texts), imports: z.optional(texts) })),
 });

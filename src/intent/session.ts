@@ -67,6 +67,8 @@ export class Session {
     const { model, root, tokenBudget } = this.settings;
     if (!model) throw new Error('No model is set.');
     const { askModel } = await import('../model/client.js');
+    const { stepPrompt } = await import('../skills/prompt.js');
+    const briefed = { ...call, system: stepPrompt(root, call.system) };
     const budget = Math.floor(tokenBudget / (this.testInfo.config.shard?.total ?? 1));
     const context = {
       root,
@@ -80,7 +82,7 @@ export class Session {
     const patience = Math.max(0, Math.min(context.deadline - Date.now(), model.timeoutMs * 4) / 2);
     const question = JSON.stringify([model.baseURL, model.name, call.purpose, key]);
     try {
-      return await this.run.once(question, () => askModel(context, call), patience);
+      return await this.run.once(question, () => askModel(context, briefed), patience);
     } catch (cause) {
       if ((cause as NodeJS.ErrnoException).code !== 'ELOCKED') throw cause;
       throw new Error(`The model ${model.name} has not answered another worker's same question in time.`, { cause });

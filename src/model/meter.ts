@@ -65,6 +65,7 @@ export function meter(
     run.append(LOG, promptTokens + completionTokens - estimate);
     const row: UsageRow = {
       time,
+      run: run.name,
       purpose,
       provider: endpoint.provider,
       model: model.name,

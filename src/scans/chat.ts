@@ -53,7 +53,8 @@ const situationOf = ({ baseURL, apiURL, policy, users }: Target): string =>
 function modelFor({ settings, testInfo }: Stage, id: string, onUsage: (row: UsageRow) => void): Model {
   const { root, model, mode, tokenBudget: budget } = settings;
   if (!model) throw new Error(NEEDS_A_MODEL);
-  if (mode === 'replay') throw new Error('The mode is replay, which uses no model. Set INTENTWRIGHT_MODE=auto to chat.');
+  if (mode === 'replay')
+    throw new Error('The mode is replay, which uses no model. Set INTENTWRIGHT_MODE=auto to chat.');
   endpointFor(model);
   const context = { root, model, budget, onUsage, run: new Run(testInfo.project.outputDir, id), deadline: Infinity };
   return (request) =>

@@ -30,11 +30,19 @@ interface Launch {
 /** The user's reporters and output folder are left alone, so a job does not wipe the results of their last run. */
 function start({ root, config, signal }: Launch, folder: string): Promise<string> {
   const cli = createRequire(import.meta.url).resolve('@playwright/test/cli');
-  const options = [`--config=${config ?? root}`, `--output=${path.join(folder, 'output')}`, `--grep=${JOB_TAG}`];
+  const options = [
+    `--config=${path.resolve(config ?? root)}`,
+    `--output=${path.join(folder, 'output')}`,
+    `--grep=${JOB_TAG}`,
+  ];
   const child = spawn(
     process.execPath,
     [cli, 'test', '--project=generate', '--reporter=dot', '--repeat-each=1', '--global-timeout=0', ...options],
-    { cwd: root, env: { ...process.env, [JOB_VARIABLE]: path.join(folder, 'job.json') }, stdio: ['ignore', 'pipe', 'pipe'] },
+    {
+      cwd: root,
+      env: { ...process.env, [JOB_VARIABLE]: path.join(folder, 'job.json') },
+      stdio: ['ignore', 'pipe', 'pipe'],
+    },
   );
   signal.addEventListener('abort', () => child.kill('SIGINT'));
   let output = '';
@@ -61,7 +69,7 @@ export async function launch(request: Launch): Promise<ScanResult & { job: strin
   const reported: Finding[] = [];
   let [started, result, output]: [boolean, ScanResult?, string?] = [false];
   const ended = start(request, folder);
-  for (let isLast = false; !isLast; ) {
+  for (let isLast = false; !isLast;) {
     output = await Promise.race([ended, sleep(POLL, undefined)]);
     isLast = output !== undefined;
     for (const event of await log.news()) {

@@ -27,7 +27,13 @@ interface Named {
   value: string;
 }
 
-export function concealState({ cookies = [], origins = [] }: { cookies?: Named[]; origins?: { localStorage?: Named[] }[] }): void {
+export function concealState({
+  cookies = [],
+  origins = [],
+}: {
+  cookies?: Named[];
+  origins?: { localStorage?: Named[] }[];
+}): void {
   for (const { name, value } of cookies) concealValue(value, SECRET_NAME.test(name));
   for (const { name, value } of origins.flatMap(({ localStorage = [] }) => localStorage))
     if (SECRET_NAME.test(name)) concealValue(value, true);

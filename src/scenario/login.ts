@@ -62,7 +62,8 @@ async function submit(page: Page, username: string, password: string): Promise<v
   } else {
     // Some logins ask for the name first, and for the password on the next page.
     const name = page.locator(NAME).and(page.locator('[autocomplete~=username],[name*=user i],[name*=login i]'));
-    if (!(await isThere(name))) throw new Error(`There is no login form at ${page.url()}. Set loginURL for the environment.`);
+    if (!(await isThere(name)))
+      throw new Error(`There is no login form at ${page.url()}. Set loginURL for the environment.`);
     await name.first().fill(username, TIMEOUT);
     await name.first().press('Enter', TIMEOUT);
     await settle(page);

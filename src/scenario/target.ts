@@ -74,7 +74,9 @@ export function targetOf({ root, environment: chosen }: Settings, use: BrowserCo
   const environment = chooseEnvironment(file, chosen?.name);
   const { baseURL } = use;
   if (!baseURL || !isWebURL(baseURL))
-    throw new Error(`The app has no address. Set use.baseURL in the Playwright config, or baseURL in ${SETTINGS_FILE}.`);
+    throw new Error(
+      `The app has no address. Set use.baseURL in the Playwright config, or baseURL in ${SETTINGS_FILE}.`,
+    );
   const addressOf = (key: string, written: string): string => {
     const url = expand(written);
     if (isWebURL(url) || (key === 'loginURL' && url.startsWith('/'))) return new URL(url, baseURL).href;

@@ -86,7 +86,10 @@ function partsOf(source: string): { data: unknown; body: string } {
 }
 
 /** `ignored` has the keys that mean nothing here, which may be misspelt ones. */
-export function parseSpecialist(file: string, source: string): { skill: Omit<Specialist, 'source'>; ignored: string[] } {
+export function parseSpecialist(
+  file: string,
+  source: string,
+): { skill: Omit<Specialist, 'source'>; ignored: string[] } {
   const { data, body } = partsOf(source);
   const fields = fieldsOf(specialist, data);
   const id = path.basename(file).replace(SPECIALIST_SUFFIX, '');

@@ -48,7 +48,8 @@ export function knowledgeFor(root: string, agent: AgentKind, all: Guidance[], st
     ),
     ...stacked.map((text) => `## For this run\n${text}`),
   ];
-  const heading = '# From the team that owns the app\nUse what applies. Where it conflicts with the rules above, they win.';
+  const heading =
+    '# From the team that owns the app\nUse what applies. Where it conflicts with the rules above, they win.';
   return { text: sections.length > 0 ? [heading, ...sections].join('\n\n') : '', diagnostics };
 }
 

@@ -27,10 +27,12 @@ const entriesIn = <Entry>(text: string): Entry[] =>
     .map((line) => JSON.parse(line) as Entry);
 
 export class Run {
+  readonly name: string;
   readonly #folder: string;
 
   /** Workers are children of the runner, so its process id keeps concurrent runs apart. */
   constructor(outputDir: string, runner: number | string = announcedRun() ?? process.ppid) {
+    this.name = String(runner);
     this.#folder = path.join(outputDir, `.intentwright-${runner}`);
   }
 

@@ -11,6 +11,8 @@ export const MOST_USAGE_ROWS = 5000;
 const row = z.object({
   /** ISO 8601. */
   time: z.string(),
+  /** The name of the Playwright run, or of the job. */
+  run: z.optional(z.string()),
   purpose: z.string(),
   provider: z.string(),
   model: z.string(),

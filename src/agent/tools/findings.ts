@@ -5,7 +5,8 @@ import type { Conversation } from '../conversation.js';
 import { placeOf } from '../merge.js';
 import { tool, type Tool } from '../types.js';
 
-export const sentence = (most: number): z.ZodMiniString => z.string().check(z.trim(), z.minLength(1), z.maxLength(most));
+export const sentence = (most: number): z.ZodMiniString =>
+  z.string().check(z.trim(), z.minLength(1), z.maxLength(most));
 
 const report = z.object({
   title: sentence(200),
@@ -37,8 +38,11 @@ export function reportFinding({ agent, conversation, verify, heldBack, add }: Re
     run(finding) {
       const sightings = conversation.sightingsOf(finding.evidence);
       if (sightings.length === 0)
-        throw new Error('Not recorded: the evidence is in none of your earlier results. Copy one unbroken piece exactly.');
-      const held = sightings.at(-1)?.spoiled ?? heldBack().find((request) => placeOf(request) === placeOf(finding.where));
+        throw new Error(
+          'Not recorded: the evidence is in none of your earlier results. Copy one unbroken piece exactly.',
+        );
+      const held =
+        sightings.at(-1)?.spoiled ?? heldBack().find((request) => placeOf(request) === placeOf(finding.where));
       if (held)
         throw new Error(
           `Not recorded: ${held} was held back by the request policy, so the app is not at fault for what followed. Say in your summary that this could not be tested.`,

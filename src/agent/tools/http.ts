@@ -85,7 +85,7 @@ export function httpTools(visitors: Visitors): Tool[] {
   const login = tool({
     name: 'http_login',
     description:
-      'Signs a user in by POST to a login endpoint, for an API that does not take the session of the login page. Code fills in the two fields that you name, and sends the token or cookie that comes back with that user\'s later requests.',
+      "Signs a user in by POST to a login endpoint, for an API that does not take the session of the login page. Code fills in the two fields that you name, and sends the token or cookie that comes back with that user's later requests.",
     input: z.object({
       url: z.string(),
       user: userName(users),

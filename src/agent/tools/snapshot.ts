@@ -9,7 +9,7 @@ import type { News } from '../../scenario/visitor.js';
 
 const MOST_READ = 300_000;
 const MOST_TEXT = 4000;
-const CONTROLS = { limit: 50, repeats: 3 };
+const CONTROLS = { limit: 50, repeats: 12 };
 const CONTEXT_LENGTH = 40;
 const LINES_AROUND = 2;
 
