@@ -3,7 +3,7 @@ import { rivalCode } from '../../page/identity.js';
 import type { Hit } from '../../page/search.js';
 import { hash } from '../../page/text.js';
 import type { Target, Variant } from '../cache/format.js';
-import { sameSlot, type Slot } from '../cache/variants.js';
+import { sameSlot, serves, type Slot } from '../cache/variants.js';
 import type { TargetPhrase } from '../parse/target.js';
 import { plainText } from '../parse/template.js';
 import type { Step } from '../step.js';
@@ -28,6 +28,13 @@ export interface Situation {
   overdue: boolean;
   trouble: Trouble;
   optional?: boolean;
+}
+
+/** A sibling page has other rivals, so only a control in the very same spot will do. Other pages have no such spot. */
+function boundsOf(variant: Variant, slot: Slot): Target[] {
+  const { target } = variant;
+  if (!target) return [];
+  return [sameSlot(variant, slot) ? target : { ...target, crowded: serves(variant, slot) }];
 }
 
 export class Adviser {
@@ -58,12 +65,15 @@ export class Adviser {
   /** The recorded targets that ought to be here. A choice made for other data or other values is not among them. */
   #missing({ local, slot }: Situation): Variant[] {
     const step = this.#step;
-    const due = local.filter((variant) => {
+    const { vague } = this.#target;
+    // A description may mean another control at each use. A label means the same one, on any page.
+    const recorded = vague || local.some(({ target }) => target) ? local : step.variants(slot.part ?? 0);
+    const due = recorded.filter((variant) => {
       const { target } = variant;
-      if (!target || target.data !== undefined || step.session.ledger.isFresh(step.entry, variant)) return false;
+      if (!target || target.data !== undefined || (vague && step.session.ledger.isFresh(step.entry, variant)))
+        return false;
       return (
-        target.for === undefined ||
-        (variant.given === this.givenFor(target) && (!this.#target.vague || step.isOwn(variant, slot)))
+        target.for === undefined || (variant.given === this.givenFor(target) && (!vague || step.isOwn(variant, slot)))
       );
     });
     return due.toSorted((a, b) => Number(step.isOwn(b, slot)) - Number(step.isOwn(a, slot)));
@@ -130,10 +140,7 @@ export class Adviser {
     const { choice, why } = await choose(step, {
       target: this.#target,
       want: this.#want,
-      // The rivals of another page say little about this one, so only a control in the very same spot will do.
-      missing: missing.flatMap((variant) =>
-        variant.target ? { ...variant.target, crowded: variant.target.crowded ?? !sameSlot(variant, slot) } : [],
-      ),
+      missing: missing.flatMap((variant) => boundsOf(variant, slot)),
       outdated: outdated.find((variant) => step.isOwn(variant, slot))?.target,
       refused: trouble.is === 'refused' ? [trouble.hit.match.pin] : [],
       asked: this.#asked,
