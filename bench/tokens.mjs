@@ -19,7 +19,7 @@ const STEPS = {
     ['click the button that lets me into my account', /Sign in/],
     ['click the link for people who cannot remember their secret', /Forgot/],
     ['type "mina@example.test" into the field where my address goes', /Email/],
-    ['check the box that keeps me logged on', /Remember/],
+    ['check the box that keeps my session alive', /Remember/],
     ['select Asia in the list that says where I live', /Region/],
     ['klicke auf Anmelden', /Sign in/],
     ['click the button that opens a new account'],
@@ -39,8 +39,9 @@ const STEPS = {
 const specFor = (url, steps) =>
   steps.map(
     ([step, line]) => `test(${JSON.stringify(step)}, async ({ page, intent }) => {
+  await fetch(process.env.OPENAI_BASE_URL, { method: 'POST', body: ${JSON.stringify(JSON.stringify({ step }))} });
   await page.goto('${url}');
-  await intent(${JSON.stringify(step)}, { id: 'INV-4821' }, { timeout: ${line ? 0 : 20_000} });
+  await intent(${JSON.stringify(step)}, { id: 'INV-4821' }, { timeout: ${line ? 0 : 5000} });
 });`,
   );
 
@@ -55,16 +56,18 @@ export async function measureTokens() {
   const tokenizer = install('tokenizer', ['gpt-tokenizer@4.1.2']);
   const { countTokens } = createRequire(path.join(tokenizer, 'index.js'))('gpt-tokenizer/encoding/o200k_base');
   const sent = new Map();
+  let current;
   const server = http.createServer(async (request, response) => {
     const body = await json(request);
-    const prompt = body.messages[1].content;
-    const [first] = prompt.split('\n');
-    const [step, line] = Object.values(STEPS)
-      .flat()
-      .find(([text]) => text.endsWith(first.slice(first.indexOf(': ') + 2)));
+    // Each test says which step it is about to take.
+    if (body.step) {
+      current = body.step;
+      return response.end();
+    }
+    const [step, line] = Object.values(STEPS).flat().find(([text]) => text === current);
     // The whole body, with its schema and its JSON syntax, is more than any provider counts.
     sent.set(step, (sent.get(step) ?? 0) + countTokens(JSON.stringify(body)));
-    const message = { role: 'assistant', content: JSON.stringify(answer(prompt, line)) };
+    const message = { role: 'assistant', content: JSON.stringify(answer(body.messages[1].content, line)) };
     response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify({ choices: [{ message }] }));
   });
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
@@ -77,6 +80,7 @@ export async function measureTokens() {
   );
   const results = await bench.test('tokens.spec.mjs', {
     workers: 1,
+    timeout: 240_000,
     use: { baseURL: await servePages() },
     env: { OPENAI_BASE_URL: `http://127.0.0.1:${server.address().port}/v1`, INTENTWRIGHT_MODEL: 'stand-in' },
   });

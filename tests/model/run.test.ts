@@ -27,14 +27,14 @@ test('a helper step and a heal are each paid for once, whatever the workers, ret
         HEAD,
       ),
     },
-    { workers: 2, fullyParallel: true, retries: 1 },
+    { workers: 2, fullyParallel: true, retries: 1, timeout: 120_000, use: { actionTimeout: 6000 } },
   );
   expect((await project.test([], model.env)).code).toBe(0);
   expect(model.requests).toHaveLength(1);
 
   site.pages['/'] = button('Log in') + buttons('Sign up', 'Discard');
   const { tests } = await project.test([], { ...model.env, RETRY: '1' });
-  expect([tests.first.heals.length, tests.retried.heals.length, tests.retried.status]).toEqual([1, 1, 'passed']);
+  expect([tests.first.heals.length, tests.retried.heals.length, tests.retried.status], tests.retried.error).toEqual([1, 1, 'passed']);
   // On a page where the step was never recorded, the rivals of its target are not offered either.
   expect(tests.elsewhere.error).toContain('Could not find Sign in');
   expect((await readUsage(project.dir)).map(({ purpose }) => purpose)).toEqual(['resolve', 'heal']);

@@ -55,7 +55,7 @@ export const eager = () => move({ choice: 1, last: true });
  * it. In the steps, `later` is true in those runs. Each result has the test's `status`, `error` and `heals`,
  * with what the page `did` and the prompts that were `asked`.
  */
-export async function stage(scenarios, config = {}) {
+export async function stage(scenarios) {
   const site = await serve();
   const ids = Object.keys(scenarios);
   let [current, isLater, asked] = ['', false, {}];
@@ -85,7 +85,7 @@ ${scenarios[id].steps}
 });`;
   }
   // The timeouts are short, so that scenarios that must fail do so soon, and long enough for a busy machine.
-  const project = new Project(files, { ...config, use: { baseURL: site.url, actionTimeout: 3000 } });
+  const project = new Project(files, { timeout: 120_000, use: { baseURL: site.url, actionTimeout: 3000 } });
 
   async function run({ later = false, only = ids, env = {} } = {}) {
     [isLater, asked] = [later, {}];
