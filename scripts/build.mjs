@@ -15,21 +15,30 @@ const entryPoints = {
   generate: 'src/scans/generate.ts',
 };
 
+// The runner and every worker load these. As their hundreds of files, they would cost more than a short test does.
+const INLINED = ['js-yaml', 'yaml', 'zod'];
+
 fs.rmSync(dist, { recursive: true, force: true });
 
 await build({
   absWorkingDir: root,
-  entryPoints: Object.fromEntries(
-    Object.entries(entryPoints).filter(([, file]) => fs.existsSync(path.join(root, file))),
-  ),
+  entryPoints,
   outdir: dist,
   bundle: true,
   splitting: true,
   format: 'esm',
   platform: 'node',
   target: 'node20',
-  external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
+  external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter(
+    (name) => !INLINED.includes(name),
+  ),
+  // The same parser as ES modules, from which what we do not use can be left out.
+  alias: { yaml: './node_modules/yaml/browser/index.js' },
 });
+const notices = INLINED.map(
+  (name) => `${name}\n\n${fs.readFileSync(path.join(root, 'node_modules', name, 'LICENSE'), 'utf8')}`,
+);
+fs.writeFileSync(path.join(dist, 'THIRD-PARTY-LICENSES.txt'), notices.join('\n\n'));
 
 const { outputFiles } = await build({
   absWorkingDir: root,
