@@ -36,14 +36,19 @@ const STEPS = {
   ],
 };
 
-const specFor = (url, steps) =>
-  steps.map(
-    ([step, line]) => `test(${JSON.stringify(step)}, async ({ page, intent }) => {
-  await fetch(process.env.OPENAI_BASE_URL, { method: 'POST', body: ${JSON.stringify(JSON.stringify({ step }))} });
-  await page.goto('${url}');
-  await intent(${JSON.stringify(step)}, { id: 'INV-4821' }, { timeout: ${line ? 0 : 5000} });
-});`,
-  );
+// One test for each page, which is slow to load. A step must fail exactly if it has no line.
+const SPEC = `import fs from 'node:fs';
+import { test } from 'intentwright';
+for (const [url, steps] of Object.entries(JSON.parse(fs.readFileSync('job.json', 'utf8'))))
+  test(url, async ({ page, intent }) => {
+    await page.goto(url);
+    for (const [step, line] of steps) {
+      await fetch(process.env.OPENAI_BASE_URL, { method: 'POST', body: JSON.stringify({ step }) });
+      const error = await intent(step, { id: 'INV-4821' }, { timeout: line ? 120_000 : 5000 }).catch((thrown) => thrown);
+      if (Boolean(error) === Boolean(line)) throw error ?? new Error(step + ' should have failed');
+    }
+  });
+`;
 
 function answer(prompt, line) {
   const found = line && prompt.split('\n').find((one) => /^\d+\. /.test(one) && line.test(one));
@@ -64,7 +69,9 @@ export async function measureTokens() {
       current = body.step;
       return response.end();
     }
-    const [step, line] = Object.values(STEPS).flat().find(([text]) => text === current);
+    const [step, line] = Object.values(STEPS)
+      .flat()
+      .find(([text]) => text === current);
     // The whole body, with its schema and its JSON syntax, is more than any provider counts.
     sent.set(step, (sent.get(step) ?? 0) + countTokens(JSON.stringify(body)));
     const message = { role: 'assistant', content: JSON.stringify(answer(body.messages[1].content, line)) };
@@ -73,24 +80,22 @@ export async function measureTokens() {
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
 
   const bench = project('tokens');
-  const tests = Object.entries(STEPS).flatMap(([url, steps]) => specFor(url, steps));
-  fs.writeFileSync(
-    path.join(bench.dir, 'tokens.spec.mjs'),
-    `import { test } from 'intentwright';\n${tests.join('\n')}`,
-  );
+  fs.writeFileSync(path.join(bench.dir, 'tokens.spec.mjs'), SPEC);
   const results = await bench.test('tokens.spec.mjs', {
     workers: 1,
-    timeout: 240_000,
+    timeout: 0,
+    job: STEPS,
     use: { baseURL: await servePages() },
     env: { OPENAI_BASE_URL: `http://127.0.0.1:${server.address().port}/v1`, INTENTWRIGHT_MODEL: 'stand-in' },
   });
   server.close();
 
+  const failed = results.find(({ passed }) => !passed);
+  if (failed) throw new Error(failed.error);
+
   return Object.entries(STEPS).map(([page, steps]) => {
-    for (const [step, line] of steps) {
-      const { passed, error } = results.find(({ title }) => title === step);
-      if (passed !== Boolean(line) || !sent.has(step)) throw new Error(`"${step}" did not go as scripted. ${error}`);
-    }
+    const unasked = steps.find(([step]) => !sent.has(step));
+    if (unasked) throw new Error(`"${unasked[0]}" needed no model, so it does not belong here.`);
     const tokens = steps.map(([step]) => sent.get(step)).toSorted((a, b) => a - b);
     return { page, steps: tokens.length, median: tokens[Math.floor(tokens.length / 2)], most: tokens.at(-1) };
   });

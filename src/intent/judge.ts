@@ -45,10 +45,16 @@ export async function judge(step: Step): Promise<string | undefined> {
     const seen = createHash('sha256').update(user).digest('hex').slice(0, 12);
     const slot = step.slot(0);
     const known = verdicts.find((variant) => variant.judged === seen);
-    if (known) return void step.replayed(known, slot);
+    if (known) {
+      step.replayed(known, slot);
+      return undefined;
+    }
     if (session.hasModel && !refuted.has(seen) && refuted.size < MOST_QUESTIONS) {
       const { holds, why } = await step.ask({ purpose: 'judge', system: instructions('judge'), user, schema: reply });
-      if (holds) return void step.record(slot, { judged: seen }, superseded(step, slot, verdicts));
+      if (holds) {
+        step.record(slot, { judged: seen }, superseded(step, slot, verdicts));
+        return undefined;
+      }
       refuted.set(seen, why);
     }
     if (last)

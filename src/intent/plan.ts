@@ -10,7 +10,7 @@ import { COMPARES } from './parse/target.js';
 import { partsOf } from './parse/template.js';
 import { instructions, linesOf, tokensIn } from './prompts.js';
 import { isInRow, placeholdersIn, textOf, withoutPlaceholders } from './resolve/guards.js';
-import { choiceFrom, offers, steadyKey, type Choice, type Offer } from './resolve/offer.js';
+import { choiceFrom, offers, rankingWords, steadyKey, type Choice, type Offer } from './resolve/offer.js';
 import type { Step } from './step.js';
 
 const PAGE_TEXT = 400;
@@ -118,7 +118,7 @@ export async function nextMove(step: Step, position: Position): Promise<Move> {
     lost.length > 0 && `This used to come next, but its target is gone: ${showPlan(lost)}`,
   );
   const page = `Page: ${JSON.stringify(clip(outline.replace(/\s*\[[^\]]*\]\s*|\n/g, ' ').trim(), PAGE_TEXT))}`;
-  const words = wordsOf([withoutPlaceholders(goal), ...bindings.texts().map(([, value]) => value)].join(' '));
+  const words = rankingWords([withoutPlaceholders(goal), ...bindings.texts().map(([, value]) => value)].join(' '));
   const compares = COMPARES.test(goal);
   const taken = tokensIn(head + page);
   let why = 'Nothing on the page could stand in for it.';

@@ -34,7 +34,11 @@ test('a helper step and a heal are each paid for once, whatever the workers, ret
 
   site.pages['/'] = button('Log in') + buttons('Sign up', 'Discard');
   const { tests } = await project.test([], { ...model.env, RETRY: '1' });
-  expect([tests.first.heals.length, tests.retried.heals.length, tests.retried.status], tests.retried.error).toEqual([1, 1, 'passed']);
+  expect([tests.first.heals.length, tests.retried.heals.length, tests.retried.status], tests.retried.error).toEqual([
+    1,
+    1,
+    'passed',
+  ]);
   // On a page where the step was never recorded, the rivals of its target are not offered either.
   expect(tests.elsewhere.error).toContain('Could not find Sign in');
   expect((await readUsage(project.dir)).map(({ purpose }) => purpose)).toEqual(['resolve', 'heal']);

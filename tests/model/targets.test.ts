@@ -76,6 +76,14 @@ const scenarios = {
     steps: `await intent('click Buy for the cheapest product');`,
     model: picks(/Buy/, true),
   },
+  'id in a long table': {
+    page: table(
+      Array.from({ length: 500 }, (_, i) => [`INV-${i}`]),
+      ['Pay'],
+    ),
+    steps: `await intent('click the button that settles INV-432');`,
+    model: picks(/INV-432/),
+  },
   widened: {
     page: buttons(...Array.from({ length: 60 }, (_, i) => `Draft ${i}`), 'Discard'),
     steps: `await intent('click the button that throws the draft away');`,
@@ -194,6 +202,10 @@ test('a choice by data is made again when the data changes, and replay mode says
 
 test('a comparison of more rows than the model saw is refused', () => {
   expect(outcome(cold['too many to compare'])).toMatchObject({ ends: failure('compares more rows'), did: [] });
+});
+
+test('a row that the step names by its id is in the first list', () => {
+  expect(outcome(cold['id in a long table'])).toEqual({ ends: 'passed', did: ['Pay INV-432'], calls: 1 });
 });
 
 test('the list is widened when nothing in the first one fits', () => {

@@ -1,6 +1,6 @@
 /** Asks a model to choose a target from a ranked list. It answers with a number, never with a selector or code. */
 import * as z from 'zod/mini';
-import { passageTest, wordsOf } from '../../page/text.js';
+import { passageTest } from '../../page/text.js';
 import type { Candidate, Purpose, Text } from '../../page/types.js';
 import type { Target } from '../cache/format.js';
 import { COMPARES, type TargetPhrase } from '../parse/target.js';
@@ -9,7 +9,7 @@ import { instructions, linesOf } from '../prompts.js';
 import type { Step } from '../step.js';
 import type { Want } from './chosen.js';
 import { couldBeChosenAgain, couldBeRenamed, isInRowOf, placeholdersIn, textOf } from './guards.js';
-import { choiceFrom, offers, steadyKey, type Choice, type Offer } from './offer.js';
+import { choiceFrom, offers, rankingWords, steadyKey, type Choice, type Offer } from './offer.js';
 
 const reply = z.object({ why: z.string(), choice: z.nullable(z.int()), compared: z.boolean() });
 
@@ -90,7 +90,7 @@ export async function choose(step: Step, question: Question): Promise<{ choice?:
   const survey = {
     purpose: want.purpose,
     scopes: bindings.scopes(want.scopes),
-    words: typeof words === 'string' ? wordsOf(words).filter((word) => word !== 'the') : [],
+    words: typeof words === 'string' ? rankingWords(words) : [],
     values: required.filter((text) => typeof text === 'string'),
     successorOf: missing.length > 0 ? missing : undefined,
   };

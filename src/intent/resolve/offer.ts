@@ -1,7 +1,7 @@
 /** The numbered lists that a model chooses from: a short one first, and a long one if nothing in that fits. */
 import { rivalCode } from '../../page/identity.js';
 import { listCandidates, type Listing } from '../../page/search.js';
-import { toRegExp } from '../../page/text.js';
+import { fold, toRegExp, wordsOf } from '../../page/text.js';
 import type { Candidate, Survey } from '../../page/types.js';
 import type { Variant } from '../cache/format.js';
 import type { Slot } from '../cache/variants.js';
@@ -41,6 +41,15 @@ interface Options {
   compares: boolean;
   /** The estimated tokens of the rest of the prompt, where that can be long. */
   taken?: number;
+}
+
+/** The words to rank by. An id such as INV-12 stays whole, since its number is no word of its own on the page. */
+export function rankingWords(text: string): string[] {
+  const ids =
+    fold(text)
+      .match(/[\p{L}\p{N}]+(?:[-._@][\p{L}\p{N}]+)+/gu)
+      ?.filter((id) => /\d/.test(id)) ?? [];
+  return [...new Set([...wordsOf(text), ...ids])].filter((word) => word !== 'the');
 }
 
 /** A text from the page with placeholders for the step's values, and for whatever its patterns match. */
