@@ -41,6 +41,8 @@ const CASES = {
     steps: `await intent('fill City in the Shipping section with {zip}', { zip: 42 });
       await intent('fill Password with {password}', { password: secret(['hunter', 22].join('')) });
       await intent('press Tab');
+      await intent('fill Password with "open sesame"');
+      await intent('press Tab');
       await intent('check "I accept the terms and conditions of sale"');
       await intent('select {sizes} in Sizes', { sizes: ['S', 'L'] });
       await intent('select chile in Country');
@@ -49,7 +51,16 @@ const CASES = {
       await intent.expect('Country has the value "Chile"');
       await intent.expect('the "I accept the terms and conditions of sale" checkbox is checked');
       await expect(await intent.locate('the City field in the Billing section')).toBeEmpty();`,
-    does: ['shipping=42', 'password=hunter22', 'terms=true', 'sizes=S,L', 'country=Chile', 'photo=photo.txt', 'Green'],
+    does: [
+      'shipping=42',
+      'password=hunter22',
+      'password=open sesame',
+      'terms=true',
+      'sizes=S,L',
+      'country=Chile',
+      'photo=photo.txt',
+      'Green',
+    ],
   },
   twins: {
     page: `<button data-does=page>Save</button><a href="#" data-does=inbox>Inbox <span class=badge>%COUNT%</span></a>

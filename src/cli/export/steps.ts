@@ -15,11 +15,14 @@ import { isFunction, type Method, type Receivers } from './receivers.js';
 import { bare, commentText, isCall, memberOf, stringOf, Unexportable, type Call, type Source } from './syntax.js';
 import { requiredTarget, type Recorded } from './targets.js';
 
+const HIDDEN_TEXT = String.raw`(?:["'“‘«\x60](?:\\.|[^"”»\x60])*["'”’»\x60]|[^\s"]+)`;
+
 /** A step that types a password as it is written has a mask in its place in the cache. */
 function variantsOf(steps: Steps, text: string): Variant[] {
-  const fits = (key: string): boolean =>
-    key.includes(MASK) &&
-    new RegExp(`^${key.replaceAll(`"${MASK}"`, MASK).split(MASK).map(escapeRegExp).join('.+')}$`, 's').test(text);
+  const fits = (key: string): boolean => {
+    const pieces = key.replaceAll(`"${MASK}"`, MASK).split(MASK).map(escapeRegExp);
+    return pieces.length > 1 && new RegExp(`^${pieces.join(HIDDEN_TEXT)}$`).test(text);
+  };
   return steps.get(text) ?? steps.get([...steps.keys()].find(fits) ?? '') ?? [];
 }
 

@@ -6,9 +6,9 @@ import type { Finding, FrameRef, Identity, Query, Questions, Reply, Request } fr
 import { aim, stateAfter } from './aim.js';
 import { showsText } from './content.js';
 import { cssOf, describe, handleOf, pointOn } from './describe.js';
-import { BLOCKED_RANK, find } from './find.js';
+import { BLOCKED_RANK } from './find.js';
 import { activity, hiddenTexts, outline } from './overview.js';
-import { plainCode } from './plain.js';
+import { findAndKeep, plainCode } from './plain.js';
 import { rivalsOf } from './rivals.js';
 import { REGIONS } from './roles.js';
 import { narrow, type Narrowed } from './scopes.js';
@@ -22,7 +22,7 @@ import { isBlocked, isConcealed, isVisible } from './visible.js';
 const MOST_LISTED = 8;
 
 function finding(root: Element, query: Query, known: Identity[] = []): [Finding, Narrowed] {
-  const { best, every, reading, narrowed } = find(root, query);
+  const { best, every, reading, narrowed } = findAndKeep(root, query);
   const matches = best.slice(0, MOST_LISTED).map((rated) => {
     const anchor = rated.anchor ?? narrowed.anchor;
     const rank = rated.rank % BLOCKED_RANK;

@@ -4,7 +4,7 @@ import { keyOf, passageTest, tidy } from '../text.js';
 import type { Code, Query, Vocabulary, Wording } from '../types.js';
 import { shownText } from './content.js';
 import { handleOf, titleAround } from './describe.js';
-import { find } from './find.js';
+import { find, type Outcome } from './find.js';
 import { FIELD, isRegionKind } from './roles.js';
 import { unitOf } from './rows.js';
 import { closest, contains, pinOf } from './tree.js';
@@ -31,8 +31,20 @@ function sharedWords(said: string, title: string): Wording | undefined {
   return longest === undefined ? undefined : literally(longest);
 }
 
+let latest: { root: Element; key: string; outcome: Outcome } | undefined;
+
+const keyFor = ({ purpose, readings }: Query, reading: number): string => JSON.stringify([purpose, readings[reading]]);
+
+/** Code is asked for just after its element was found, and a second search would double the cost of a cold step. */
+export function findAndKeep(root: Element, query: Query): Outcome {
+  const outcome = find(root, query);
+  latest = { root, key: keyFor(query, outcome.reading), outcome };
+  return outcome;
+}
+
 export function plainCode(root: Element, query: Query, pin: number, words: Vocabulary): Code | null {
-  const { best, narrowed } = find(root, query);
+  const kept = latest?.root === root && latest.key === keyFor(query, 0) ? latest.outcome : undefined;
+  const { best, narrowed } = kept?.best[0]?.element.isConnected ? kept : find(root, query);
   const [rated, reading] = [best.find(({ element }) => pinOf(element) === pin), query.readings[0]];
   if (!rated || !reading) return null;
   const writer = new Writer(words.bare);

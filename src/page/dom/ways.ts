@@ -186,6 +186,12 @@ export const visible = (way: Way): Way => ({
   test: (element) => way.test(element) && isVisible(element),
 });
 
+export const both = (way: Way, other: Way): Way => ({
+  ...way,
+  code: `${way.code}.and(${other.code})`,
+  test: (element) => way.test(element) && other.test(element),
+});
+
 export function having(outer: Way, inner: Way): Way {
   const holds = (element: Element): boolean => inner.pool(element).some(inner.test);
   return {

@@ -1,14 +1,16 @@
 /** Chooses among Playwright's ways to find an element: the most readable one that finds no other. */
-import { position, quote, type Fit } from '../code.js';
+import { literally, position, quote, type Fit } from '../code.js';
 import type { Wording } from '../types.js';
 import { shownText } from './content.js';
 import { cssOf } from './describe.js';
 import type { Rated } from './labelled.js';
+import { namesOf } from './names.js';
 import { CELL, FIELD, roleOf } from './roles.js';
 import { closest, contains, inOrder, lineage } from './tree.js';
 import { boxOf, DIALOG, distance, isVisible } from './visible.js';
 import {
   ariaRole,
+  both,
   byAttributes,
   byCss,
   byLabel,
@@ -206,8 +208,14 @@ export class Writer {
     if (root === element && named.length === 0) return [];
     // A sibling that a position has led to must still bear the name.
     if (root === element) return [`and(${(named[0] as Way).code})`];
-    const closest = named.length > 0 ? this.single(root, element, named.slice(0, 4), ordinal) : undefined;
-    if (closest) return closest;
+    // A field called "email" may be labelled "Enter your email", which says more and is no data.
+    const label = element.matches(FIELD) && !wording.text.includes('{') ? namesOf(element)[0]?.text : undefined;
+    const labelled = label && !/[\d{]/.test(label) ? this.names(element, literally(label), ['exact']) : [];
+    const narrower = named.slice(0, 1).flatMap((way) => this.kinds(element).map((kind) => both(way, kind)));
+    const unique = first([named.slice(0, 4), labelled, narrower], (ways) =>
+      ways.length > 0 ? this.single(root, element, ways, ordinal) : undefined,
+    );
+    if (unique) return unique;
     const [steps, reached] = (named.length === 0 && this.beside(root, element, wording)) || [];
     if (steps && reached) return [...steps, ...this.inside(reached, element)];
     if (named.length > 0) return this.counted(root, element, named);

@@ -99,7 +99,7 @@ export async function contentOf(locator: Locator, { run = false, caption = '' } 
 export async function read(locator: Locator, options: Options & Parameters<typeof contentOf>[1] = {}): Promise<string> {
   let content: string | undefined;
   await expect.poll(async () => (content = await contentOf(locator, options)), options).toBeDefined();
-  return (await locator.first().evaluate((element) => 'value' in element))
+  return (await locator.first().evaluate((element) => element.matches('input,textarea')))
     ? (content ?? '')
     : (content ?? '').replace(/\s+/g, ' ');
 }
