@@ -43,8 +43,9 @@ export function adoptImports(source: Source): Set<string> {
   return present;
 }
 
-export function replaceImports(source: Source, present: Set<string>): void {
-  const support = quote(relativeImport(source.file, `${SUPPORT}/index.js`));
+/** `format` is the `m` or `c` in the extension of the helpers that this file can load, or nothing. */
+export function replaceImports(source: Source, present: Set<string>, format: string): void {
+  const support = quote(relativeImport(source.file, `${SUPPORT}/index.${format}js`));
   const isModule =
     source.nodes.some(({ type }) => /^(?:Import|Export)\w*Declaration$/.test(type)) || /\.m[jt]s$/.test(source.file);
   const [plain, own]: [string[], string[]] = [[], []];

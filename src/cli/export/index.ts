@@ -34,11 +34,11 @@ interface Summary {
 }
 
 /** The module format and the packages stay as they are, but for this one. */
-function manifestFor(root: string): string {
+function manifestFor(root: string): Record<string, unknown> {
   const text = readText(path.join(root, 'package.json')) ?? '{}';
   const { type, imports, dependencies, devDependencies } = JSON.parse(text) as Record<string, object | undefined>;
   const others = (list: object | undefined): object | undefined => list && { ...list, intentwright: undefined };
-  const manifest = {
+  return {
     private: true,
     type,
     imports,
@@ -46,7 +46,6 @@ function manifestFor(root: string): string {
     dependencies: others(dependencies),
     devDependencies: others(devDependencies),
   };
-  return `${JSON.stringify(manifest, undefined, 2)}\n`;
 }
 
 /** Everything is worked out before anything is written, so that a fault leaves no half of an export. */
@@ -60,6 +59,9 @@ async function prepare(root: string, folder: string): Promise<[Summary, Map<stri
     hasDrafts: sources.some(({ text }) => text.includes('@draft')),
   };
   const files = new Map<string, string | Buffer>(data.map((file) => [file, fs.readFileSync(path.join(root, file))]));
+  const manifest = manifestFor(root);
+  // A file in the other module format than its package needs the helpers in that format.
+  const [isModule, formats] = [manifest.type === 'module', new Set([''])];
   let steps = 0;
   for (const receivers of receiversIn(sources, stepsOf)) {
     const { source } = receivers;
@@ -67,18 +69,21 @@ async function prepare(root: string, folder: string): Promise<[Summary, Map<stri
     steps += replaceSteps(receivers, stepsOf(source));
     if (CONFIG.test(source.file) || /withIntent|intentEnvironment/.test(source.text))
       replaceConfig(source, surroundings);
-    replaceImports(source, present);
+    const moduleFormat = source.file.match(isModule ? /\.(c)[jt]s$/ : /\.(m)[jt]s$/)?.[1] ?? '';
+    replaceImports(source, present, moduleFormat);
+    if (source.edits.hasChanged()) formats.add(moduleFormat);
     // The project's own Prettier config may be code, which an export has no business running.
     const style = { filepath: source.file, singleQuote: true, printWidth: 120 };
     files.set(source.file, source.edits.hasChanged() ? await format(source.edits.toString(), style) : source.text);
   }
   if (steps === 0) throw new Error(`There are no intent steps in the tests under ${root}. Nothing was written.`);
-  for (const [name, text] of Object.entries(SUPPORT_FILES)) {
-    if (files.has(`${SUPPORT}/${name}.ts`))
-      throw new Error(`The project has a ${SUPPORT}/${name}.ts of its own. Rename it.`);
-    files.set(`${SUPPORT}/${name}.ts`, text);
-  }
-  files.set('package.json', manifestFor(root));
+  for (const [name, text] of Object.entries(SUPPORT_FILES))
+    for (const letter of formats) {
+      const file = `${SUPPORT}/${name}.${letter}ts`;
+      if (files.has(file)) throw new Error(`The project has a ${file} of its own. Rename it.`);
+      files.set(file, text.replaceAll(".js';", `.${letter}js';`));
+    }
+  files.set('package.json', `${JSON.stringify(manifest, undefined, 2)}\n`);
   const unexported = sources.flatMap(({ gaps }) => gaps.toSorted((a, b) => a.line - b.line));
   return [{ version: 1, folder, files: [...files.keys()].toSorted(), steps, unexported, notCopied: left }, files];
 }

@@ -45,9 +45,9 @@ function linesFor(recorded: Recorded, method: Method, steps: Steps): Line[] {
 }
 
 /** The flow of a step, where it opens a test or follows straight on from another. */
-function flowOf(receivers: Receivers, node: Call): string | undefined {
+function flowOf(receivers: Receivers, node: Node): string | undefined {
   const { source } = receivers;
-  const statement = source.ancestorsOf(node).find((at) => source.parentOf(at)?.type === 'BlockStatement');
+  const statement = [node, ...source.ancestorsOf(node)].find((at) => source.parentOf(at)?.type === 'BlockStatement');
   const block = statement && source.parentOf(statement);
   if (!statement || block?.type !== 'BlockStatement') return undefined;
   const before = block.body.filter(({ end }) => (end ?? 0) <= (statement.start ?? 0));
@@ -58,9 +58,10 @@ function flowOf(receivers: Receivers, node: Call): string | undefined {
       earlier.expression.argument;
     const text = awaited && isCall(awaited) && receivers.methodOf(awaited.callee) && stringOf(awaited.arguments[0]);
     if (text) return hash(lift(text).phrase.replace(new RegExp(MARK, 'g'), '').replace(/\d+/g, ''));
-    if (!/^await (?:page\.|expect\()[^\n]*$/.test(source.written(earlier))) return undefined;
+    if (/\bawait (?!page\.|expect\()/.test(source.written(earlier))) return undefined;
   }
   const [owner, caller] = source.ancestorsOf(block);
+  if (owner?.type === 'TryStatement' && owner.block === block) return flowOf(receivers, owner);
   const isTest =
     owner &&
     isFunction(owner) &&

@@ -60,10 +60,11 @@ function drawnText(elements: Element[]): string | null {
 }
 
 /** A look that a navigation cuts short has seen nothing, which no check accepts. */
-const unlessNavigating = <Result>(look: Promise<Result>): Promise<Result | undefined> =>
-  look.catch((error: Error) =>
+function unlessNavigating<Result>(look: Promise<Result>): Promise<Result | undefined> {
+  return look.catch((error: Error) =>
     /context was destroyed|detached/.test(error.message) ? undefined : Promise.reject(error),
   );
+}
 
 async function framesIn(area: Area): Promise<FrameLocator[]> {
   const frames = (await area.locator('iframe,frame').filter({ visible: true }).all()).map((one) => one.contentFrame());
