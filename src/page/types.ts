@@ -200,6 +200,8 @@ export interface Rivals {
   between?: string;
   /** The page had more controls than `rivals` lists. */
   crowded?: boolean;
+  /** They, and the target, were in a frame. */
+  frame?: boolean;
 }
 
 /** Words by which code may name an element. */

@@ -112,6 +112,22 @@ pageCases('custom controls', {
     does: ['Ann'],
     then: { page: '<div role="dialog"><p>Sign in</p><input placeholder="Name" oninput="did(this.value)"></div>' },
   },
+  'states given by a class': {
+    page: `<ul><li class="disabled"><a href="#">Previous</a></li><li class="active"><a href="#">Open</a></li><li><a href="#">Next</a></li></ul>`,
+    steps: `await intent.expect('Previous is disabled');
+      await intent.expect('Next is enabled');
+      await intent.expect('the Open link is selected');
+      await intent.expect('Next is not selected');`,
+  },
+  'another search box is not the recorded one': {
+    page: `<input type="search" aria-label="Search" oninput="did('search')">`,
+    steps: `await intent('fill Search with "mug"', {}, process.env.RUN === '2' ? brief : {});`,
+    does: ['search'],
+    then: {
+      page: `<input type="search" aria-label="Referral" oninput="did('referral')">`,
+      fails: /labelled otherwise/,
+    },
+  },
   'an overlay with no role is a dialog': {
     page: `<button data-does="page">Save</button><div style="${BACKDROP}"><div style="margin:100px"><button data-does="overlay">Save</button></div></div>`,
     steps: `await intent('click Save', {}, process.env.RUN === '2' ? brief : {});

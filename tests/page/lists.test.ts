@@ -43,6 +43,27 @@ pageCases('lists, rows and values', {
       await intent('click Open in the row for "Order 20"');`,
     does: ['open 60', 'open 20'],
   },
+  'a grid that draws only the columns in view': {
+    page: `<div id="grid" role="grid" aria-colcount="9" style="width:300px;overflow:auto"><div id="cells" role="row" style="width:900px;height:30px;position:relative"></div></div>
+      <script>(grid.onscroll = () => {
+        const first = Math.min(Math.floor(grid.scrollLeft / 100), 5);
+        cells.innerHTML = [0, 1, 2, 3].map((i) => '<span role="gridcell" style="position:absolute;left:' + (first + i) * 100 + 'px">Week ' + (first + i + 1) + '</span>').join('');
+      })();</script>`,
+    steps: `await refused(intent.expect('"Week 9" is not shown', {}, { timeout: 4000 }), /not to be shown/);
+      await intent.expect('"Week 10" is not shown');`,
+  },
+  'a value called with the name of its column': {
+    page: `<table><tr><th>Order no.</th><th>Replaces</th><th></th></tr>${[4, 5]
+      .map(
+        (n) =>
+          `<tr><td><a href="#" data-does="open ${n}">#${n}</a></td><td>#${n - 1}</td><td><button data-does="cancel ${n}">Cancel</button></td></tr>`,
+      )
+      .join('')}</table>`,
+    steps: `await intent('click Cancel in the row for order #4');
+      await intent('click order #5');
+      await refused(intent('click Cancel in the row for order #3', {}, brief), /Could not find/);`,
+    does: ['cancel 4', 'open 5'],
+  },
   'rows made of divs': {
     page: people
       .map(

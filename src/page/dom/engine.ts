@@ -12,11 +12,11 @@ import { findAndKeep, plainCode } from './plain.js';
 import { rivalsOf } from './rivals.js';
 import { REGIONS } from './roles.js';
 import { narrow, type Narrowed } from './scopes.js';
+import { scroll } from './scroll.js';
 import { stateOf } from './state.js';
 import { survey } from './survey.js';
 import { all, attribute, byPin, forget, inRegion, pinOf } from './tree.js';
 import { printOf, verify } from './verify.js';
-import { scroll } from './virtual.js';
 import { isBlocked, isConcealed, isVisible } from './visible.js';
 
 const MOST_LISTED = 8;

@@ -18,7 +18,7 @@ import {
   isRegionKind,
   roleOf,
 } from './roles.js';
-import { rowsNamed } from './rows.js';
+import { afterColumnName, rowsNamed } from './rows.js';
 import { anchorOf, everyRow } from './scopes.js';
 import { all, inRegion, lineage, type Region } from './tree.js';
 import { isVisible } from './visible.js';
@@ -153,5 +153,8 @@ export function matchesOf(region: Region, reading: Reading, purpose: Purpose): R
   if (purpose === 'select' && found.length === 0) found.push(...triggersAfter(holders, name));
   if (kind === 'cell' && !READS.includes(purpose))
     found.push(...cellsUnder(region, name).filter(({ element }) => element.matches(CELL)));
+  const split = found.length === 0 && purpose === 'click' ? afterColumnName(region, name) : undefined;
+  if (split)
+    found.push(...matchesOf(region, { kind, name: split.rest }, purpose).filter(({ element }) => split.holds(element)));
   return found.length > 0 ? found : lastResort(region, name, purpose, kind);
 }

@@ -178,7 +178,7 @@ export const namesOf = memo((element: Element): Name[] => {
     }
     if (field && /^search\b/i.test(text)) add('Search', source, 2);
   }
-  if (roleOf(element) === 'searchbox') add('Search', 'hint', 2);
+  if (roleOf(element) === 'searchbox') add('search', 'hint', 2);
   if (!names.some((name) => name.source !== 'hint' && /\p{L}{2}/u.test(name.text)))
     for (const hint of hintsOf(element)) add(hint, 'hint', 2);
   return names;

@@ -1,18 +1,19 @@
 /** The elements that could serve a step, and which of them are new since its target was recorded. */
 import { placeKind, rivalCode, splitCodes } from '../identity.js';
-import { keyOf, tidy } from '../text.js';
+import { hash, keyOf, tidy } from '../text.js';
 import type { Identity, Purpose, Rivals, Survey } from '../types.js';
 import { valueBeside } from './adjacent.js';
 import { shownText } from './content.js';
 import { cssOf, placeOf } from './describe.js';
 import { givenNames, mainName, type Name } from './names.js';
 import { titleOfRegion } from './regions.js';
-import { CELL, CLICKABLE, CONTROL, controlAround, FIELD, fitOf, REGIONS } from './roles.js';
+import { CELL, CLICKABLE, CONTROL, controlAround, FIELD, fitOf, REGIONS, roleOf } from './roles.js';
 import { columnOf } from './rows.js';
-import { all, attribute, memo, type Region } from './tree.js';
+import { all, attribute, contains, memo, type Region } from './tree.js';
 import { wrongPlace } from './verify.js';
 
 const MOST_RIVALS = 64;
+const NEIGHBOURS = 5;
 const MOST_TO_STYLE = 3000;
 export const OPENER = 'summary,[role=tab],[aria-haspopup]:not([aria-haspopup=false]),[aria-expanded=false]';
 
@@ -73,6 +74,26 @@ function codeOf(element: Element, purpose: Purpose): string {
   return rivalCode(name || cssOf(element));
 }
 
+const isNameless = (element: Element): boolean => (mainName(element)?.source ?? 'hint') === 'hint';
+
+/** Knows a rival by its markup. Only a field with a name of its own differs from its nameless look-alikes. */
+function shapeCode(element: Element): string {
+  const named = element.matches(FIELD) && !isNameless(element) && mainName(element)?.source !== 'adjacent';
+  return hash(`~${roleOf(element)} ${cssOf(element)} ${named}`);
+}
+
+/** Without the target, `other` may go by another name, and would pass for a new control. */
+const leansOn = (target: Element, other: Element): boolean =>
+  other !== target &&
+  (contains(other, target) ||
+    (other.matches(FIELD) &&
+      (isNameless(other) || [...((other as HTMLInputElement).labels ?? [])].some((label) => label.contains(target)))));
+
+/** Rivals are recorded for the target's own document, so the controls of any other would all seem new. */
+function isDocumentOf({ frame }: Rivals, hasRival: boolean): boolean {
+  return window === window.top ? !frame : Boolean(frame) && (hasRival || window.parent.length === 1);
+}
+
 const neighbours = (codes: string[], index: number): string =>
   (codes[index - 1] ?? '----') + (codes[index + 1] ?? '----');
 
@@ -93,7 +114,10 @@ export function rivalsOf(element: Element, purpose: Purpose): Rivals {
     .map((code, i) => ({ code, i }))
     .filter(({ i }) => near[i] !== element)
     .toSorted((a, b) => Math.abs(a.i - centre) - Math.abs(b.i - centre));
-  const distinct = [...new Set(nearestFirst.map(({ code }) => code))];
+  const leaning = reads(purpose)
+    ? []
+    : near.slice(Math.max(0, centre - NEIGHBOURS), centre + NEIGHBOURS).filter((other) => leansOn(element, other));
+  const distinct = [...new Set([...leaning.map(shapeCode), ...nearestFirst.map(({ code }) => code)])];
   return {
     rivals: distinct.slice(0, MOST_RIVALS).toSorted().join('') || undefined,
     between: neighbours(codes, centre),
@@ -107,13 +131,15 @@ export function successors(region: Region, { purpose, detours }: Survey, targets
   const pool = poolOf([document.documentElement], purpose);
   const codes = pool.map((element) => codeOf(element, purpose));
   const rivals = new Set(targets.flatMap((target) => splitCodes(target.rivals)));
+  const hasRival = codes.some((code) => rivals.has(code));
   const allowed = new Set(detours?.map(keyOf));
   const inDialog = (element: Element): boolean => placeOf(element)?.kind === 'dialog';
   return pool.filter((element, i) => {
     if (!inScope.has(element)) return false;
-    if (rivals.has(codes[i] ?? ''))
+    if (rivals.has(codes[i] ?? '') || rivals.has(shapeCode(element)))
       return detours !== undefined && (element.matches(OPENER) || allowed.has(keyOf(mainName(element)?.text ?? '')));
     return targets.some((target) => {
+      if (!isDocumentOf(target, hasRival)) return false;
       if (target.crowded && neighbours(codes, i) !== target.between) return false;
       // A title in another language is no evidence against a dialog or a section, but a row is data.
       const displaced = placeKind(target.place) !== 'dialog' && wrongPlace(element, { ...target, twins: undefined });

@@ -1,5 +1,5 @@
 /** Rows, list items and cards, whether or not the markup calls them that. */
-import { hash, keyOf, labelTest, passageTest, tidy } from '../text.js';
+import { fold, hash, keyOf, labelTest, passageTest, tidy, wordsOf } from '../text.js';
 import type { Text } from '../types.js';
 import { blockOf, holdersOf, isDrawn, linesOf, shownText, textWith, toTheEye } from './content.js';
 import { CELL, CONTROL, HEADING, ITEM, REGIONS, ROW } from './roles.js';
@@ -90,6 +90,23 @@ function loneRow(holder: Element): Region {
     .filter((other) => sameLine(boxOf(other), boxOf(wrapper)));
 }
 
+/** "order #1004" is "#1004" in a column whose heading starts with "Order". */
+export function afterColumnName(
+  region: Region,
+  name: Text,
+): { rest: string; holds: (element: Element) => boolean } | undefined {
+  const [, first, rest] = (typeof name === 'string' && /^(\p{L}+) (.+)$/u.exec(tidy(name))) || [];
+  if (!first || !rest) return undefined;
+  const columns = all(region, REGIONS.table)
+    .flatMap(headersOf)
+    .filter((header) => wordsOf(header.textContent)[0] === fold(first));
+  const holds = (element: Element): boolean => {
+    const cell = closest(element, CELL);
+    return cell !== undefined && !columns.includes(cell) && columns.some((header) => header === columnOf(cell));
+  };
+  return columns.length > 0 ? { rest, holds } : undefined;
+}
+
 /** The rows that show `name` in whole words. Where some say nothing more in that cell, only those. */
 export function rowsNamed(region: Region, name: Text): Row[] {
   const [isName, showsName] = [labelTest(name), passageTest(name, true)];
@@ -124,7 +141,8 @@ export function rowsNamed(region: Region, name: Text): Row[] {
         (named instanceof HTMLInputElement && named.value) || attribute(named, 'aria-label') || attribute(named, 'alt');
       if (isName(text) !== undefined && isVisible(named)) consider(named, text, [text]);
     }
-  const found = [...rows.values()];
+  const split = rows.size === 0 ? afterColumnName(region, name) : undefined;
+  const found = split ? rowsNamed(region, split.rest).filter(({ holder }) => split.holds(holder)) : [...rows.values()];
   return found.some((row) => row.whole) ? found.filter((row) => row.whole) : found;
 }
 

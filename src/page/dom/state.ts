@@ -8,7 +8,7 @@ import { FIELD, isEditable, isToggle, segmentsOf } from './roles.js';
 import { itemsOf } from './rows.js';
 import { all, attribute, closest, contains, lineage, parentOf, type Region } from './tree.js';
 import { statedCount, virtualAround, virtualIn } from './virtual.js';
-import { boxOf, isVisible } from './visible.js';
+import { boxOf, hasStateClass, isVisible } from './visible.js';
 
 /** A dropdown that can be typed into draws what was chosen in front of its empty input. */
 function chosenBefore(input: Element): string {
@@ -70,7 +70,10 @@ export function stateOf({ element, region = [element], name }: Omit<Rated, 'rank
         : flag === undefined
           ? undefined
           : flag === 'true',
-    selected: element.matches('[aria-selected=true],[aria-current]:not([aria-current=false])'),
+    selected:
+      element.matches('[aria-selected=true],[aria-current]:not([aria-current=false])') ||
+      // In an open list, `active` marks the option under the pointer.
+      (purpose === 'control' && !element.hasAttribute('aria-selected') && hasStateClass(element, '.active,.selected')),
     multiple: closest(element, '[aria-multiselectable=true]') !== undefined,
     focused: element.matches(':focus-within'),
     editable: (isEditable(element) && !element.matches('[readonly]')) || segmentsOf(element).length > 0,

@@ -5,19 +5,27 @@ import type { Identity, Verdict } from '../types.js';
 import { shownText } from './content.js';
 import { placeOf } from './describe.js';
 import type { Rated } from './labelled.js';
+import { mainName } from './names.js';
 import { TITLE } from './regions.js';
-import { isControl, REGIONS, roleOf } from './roles.js';
+import { FIELD, isControl, REGIONS, roleOf } from './roles.js';
 import { columnHash, headersOf } from './rows.js';
 import { all, attribute, closest } from './tree.js';
 import { dialogAround, isVisible } from './visible.js';
 
 /** Tells apart elements that the same words match. */
-export function printOf({ element, name }: Rated): string {
+export function printOf({ element, name, rank }: Rated): string {
   const place = placeOf(element);
+  // "/loans" may stand beside "loans", which the words match to the letter.
+  const loose = name?.source === 'text' && rank % 2 === 1 ? 'loose' : '';
   // A heading that sorts its column has the role of one that does nothing.
   const inert = isControl(element) || roleOf(element) === 'text' ? '' : 'inert';
   return hash(
-    [roleOf(element) + inert, rivalCode(name?.text ?? ''), name?.grade ?? 0, place ? placeCode(place) : ''].join(),
+    [
+      roleOf(element) + inert + loose,
+      rivalCode(name?.text ?? ''),
+      name?.grade ?? 0,
+      place ? placeCode(place) : '',
+    ].join(),
   );
 }
 
@@ -61,9 +69,16 @@ export function verify(rated: Rated, anchor: string | undefined, known: Identity
     wrongPlace(element, known);
   if (objection) return { is: 'other', why: objection };
   const role = roleOf(element);
-  const isInert = (one: string): boolean => ['text', 'heading', 'cell', 'columnheader'].includes(one);
-  if (isInert(role) && ['button', 'link', 'tab', 'menuitem', 'clickable'].includes(known.role))
+  if (!isControl(element) && ['button', 'link', 'tab', 'menuitem', 'clickable'].includes(known.role))
     return { is: 'other', why: 'it is only text, and the recorded one was a control' };
+  if (
+    name?.source === 'hint' &&
+    known.name &&
+    known.name !== name.text &&
+    mainName(element)?.source !== 'hint' &&
+    element.matches(FIELD)
+  )
+    return { is: 'other', why: 'only its markup has the words, and it is labelled otherwise' };
   const changes = [
     role !== known.role && `the ${known.role} is now a ${role}`,
     known.name !== undefined && name && name.text !== known.name && `its label is now "${name.text}"`,

@@ -1,12 +1,11 @@
 /** Lists that render only the rows in view. */
-import type { ScrollStep } from '../types.js';
 import { ROW } from './roles.js';
 import { isHeaderRow } from './rows.js';
-import { all, attribute, contains, lineage, memo, type Region } from './tree.js';
+import { all, attribute, lineage, memo, type Region } from './tree.js';
 import { boxOf, styleOf } from './visible.js';
 
 /** Between rows, or between the last row and the end of its list. */
-const WIDEST_GAP = 100;
+export const WIDEST_GAP = 100;
 
 const scrolls = (element: Element): boolean =>
   element.scrollHeight > element.clientHeight + 8 &&
@@ -14,7 +13,7 @@ const scrolls = (element: Element): boolean =>
   (element === document.scrollingElement || /auto|scroll/.test(styleOf(element).overflowY));
 
 /** The run of rows that makes up most of what a scroller holds, and the height of all else in it. */
-function runIn(scroller: Element): { rows: DOMRect[]; others: number } {
+export function runIn(scroller: Element): { rows: DOMRect[]; others: number } {
   let others = 0;
   for (let at: Element | undefined = scroller; at;) {
     const filled: Element[] = [...(at.shadowRoot ?? at).children].filter(
@@ -31,13 +30,13 @@ function runIn(scroller: Element): { rows: DOMRect[]; others: number } {
   return { rows: [], others };
 }
 
-function viewOf(scroller: Element): { top: number; bottom: number } {
+export function viewOf(scroller: Element): { top: number; bottom: number } {
   const top = scroller === document.scrollingElement ? 0 : boxOf(scroller).top + scroller.clientTop;
   return { top, bottom: top + scroller.clientHeight };
 }
 
 /** How far the rows around `start` reach without a hole. A list may keep its focused row drawn, far from the rest. */
-function contiguous(rows: DOMRect[], start: DOMRect | undefined): { top: number; bottom: number } {
+export function contiguous(rows: DOMRect[], start: DOMRect | undefined): { top: number; bottom: number } {
   let { top, bottom } = start ?? { top: 0, bottom: 0 };
   for (const row of rows)
     if (row.top - bottom < Math.max(row.height * 2, WIDEST_GAP)) bottom = Math.max(bottom, row.bottom);
@@ -84,47 +83,3 @@ export const virtualAround = (element: Element): Element | undefined =>
 
 export const virtualIn = (region: Region): Element[] =>
   all(region, 'html,div,ul,ol,tbody,section,main,[role],[class]').filter(isVirtual);
-
-/** The lists that a sweep has still to go through, and where they stood before it. */
-let ahead: Element[] = [];
-let origins = new Map<Element, number>();
-
-/** For each list, how far past the top of its view the rows reached when they were last measured. */
-const reaches = new Map<Element, number>();
-
-/** Returns false if the rows do not fill the view yet. */
-function measure(scroller: Element): boolean {
-  const [{ rows }, view] = [runIn(scroller), viewOf(scroller)];
-  const first = rows.find((row) => row.bottom > view.top);
-  const { top, bottom } = contiguous(rows, first);
-  const fills =
-    first !== undefined &&
-    (top <= view.top + WIDEST_GAP || scroller.scrollTop === 0) &&
-    bottom >= view.bottom - first.height / 2;
-  reaches.set(scroller, fills ? bottom - view.top - first.height : 0);
-  return fills;
-}
-
-/** Moves through the virtual lists around and within `root`, one screen at a time. */
-export function scroll(root: Element, step: ScrollStep): { more: boolean } {
-  const move = (scroller: Element, top: number): void => scroller.scrollTo({ top, behavior: 'instant' });
-  if (step === 'restore') {
-    for (const [scroller, top] of origins) move(scroller, top);
-    return { more: false };
-  }
-  if (step === 'measure') return { more: ahead.map(measure).includes(false) };
-  if (step === 'start') {
-    reaches.clear();
-    const around = virtualAround(root);
-    ahead = [...virtualIn([root]), ...(around && !contains(root, around) ? [around] : [])];
-    origins = new Map(ahead.map((scroller) => [scroller, scroller.scrollTop]));
-    for (const scroller of ahead) move(scroller, 0);
-    return { more: ahead.length > 0 };
-  }
-  ahead = ahead.filter((scroller) => {
-    const before = scroller.scrollTop;
-    move(scroller, before + Math.max(scroller.clientHeight * 0.85, reaches.get(scroller) ?? 0));
-    return scroller.scrollTop > before;
-  });
-  return { more: ahead.length > 0 };
-}

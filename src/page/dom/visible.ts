@@ -117,9 +117,15 @@ export function isBlocked(element: Element): boolean {
   return !layers.some((layer) => !contains(layer, cover) && isOnTop(layer));
 }
 
+/** Links and tabs have no attribute for their state, so pages give it in a class, often on the item around them. */
+export function hasStateClass(element: Element, classes: string): boolean {
+  const item = element.matches('a,button') ? element.parentElement : null;
+  return element.matches(classes) || Boolean(item?.matches('li') && item.matches(classes));
+}
+
 export function isDisabled(element: Element): boolean {
   if (element.matches(':disabled')) return true;
   for (let at: Element | null = element; at; at = parentOf(at))
     if (at.hasAttribute('aria-disabled')) return at.ariaDisabled === 'true';
-  return false;
+  return !element.matches('input,select,textarea') && hasStateClass(element, '.disabled');
 }
