@@ -10,6 +10,8 @@ const comparable = (text: string): string => tidy(fold(text).replace(/\\?"/g, ''
 
 export class Conversation {
   readonly messages: Message[] = [];
+  /** The steps whose requests were held back. */
+  readonly heldSteps: string[] = [];
   readonly #sightings: { text: string; spoiled?: string }[] = [];
   readonly #whole: { content: string }[] = [];
 
@@ -29,9 +31,10 @@ export class Conversation {
       this.#whole.shift();
     }
     this.messages.push({ role: 'assistant', content: text, calls });
-    for (const [i, { text: content, observed }] of outputs.entries()) {
+    for (const [i, { text: content, observed, heldStep }] of outputs.entries()) {
       const message: Message = { role: 'tool', call: calls[i]?.id ?? '', content };
       this.messages.push(message);
+      if (heldStep) this.heldSteps.push(heldStep);
       if (!observed) continue;
       this.#whole.push(message);
       this.#sightings.push({ text: comparable(content), spoiled: observed.spoiled });

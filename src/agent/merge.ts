@@ -14,7 +14,7 @@ export function placeOf(where: string): string {
 }
 
 /** The share of the shorter text's words that the other has too. */
-function overlap(a: string, b: string): number {
+export function overlap(a: string, b: string): number {
   const stems = (text: string): Set<string> =>
     new Set(wordsOf(text).flatMap((word) => (FILLER.has(word) ? [] : word.replace(/(?<=...)(?:ing|ed|s)$/, ''))));
   const [ours, theirs] = [stems(a), stems(b)];

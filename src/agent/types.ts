@@ -24,6 +24,8 @@ export interface Output {
   failed?: boolean;
   /** The text shows the app, so a finding may rest on it, unless a request that was held back has `spoiled` it. */
   observed?: { spoiled?: string };
+  /** The step whose request was held back. A fault that takes this step to reproduce is none. */
+  heldStep?: string;
   /** The agent has finished, and the text is its answer. */
   ends?: boolean;
   /** Takes over the conversation once every call of this turn has its result. */

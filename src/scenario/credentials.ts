@@ -17,7 +17,7 @@ function concealValue(value: string, isSecret: boolean): void {
 /** `all` is for the headers of a user, each of which is there to say who they are. */
 export function concealHeaders(headers: Record<string, string>, all: boolean): void {
   for (const [name, value] of Object.entries(headers)) {
-    if (all || SECRET_NAME.test(name)) concealValue(value, true);
+    if ((all && !/^(?:accept|content-|user-agent)/i.test(name)) || SECRET_NAME.test(name)) concealValue(value, true);
     if (/^cookie$/i.test(name)) for (const pair of value.split(';')) concealValue(pair.replace(/^[^=]*=/, ''), true);
   }
 }
@@ -45,8 +45,8 @@ export function concealFields(text: string): Map<string, string> {
   const found = new Map<string, string>();
   try {
     JSON.parse(text, (key, value: unknown) => {
-      // With a space it is a sentence, as when a form says what is wrong with its password field.
-      if (typeof value === 'string' && SECRET_FIELD.test(key) && /^\S{8,}$/.test(value)) {
+      // Plain words are a message, as when a form says that its password field is "required".
+      if (typeof value === 'string' && SECRET_FIELD.test(key) && /^(?![a-z_]{1,15}$)\S{8,}$/.test(value)) {
         conceal(value);
         found.set(key, value);
       }

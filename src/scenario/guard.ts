@@ -57,7 +57,6 @@ async function pass(route: Route, sender: Sender): Promise<void> {
     body: from.postDataBuffer() ?? undefined,
   };
   const asset = ASSETS.has(from.resourceType()) && request.method === 'GET';
-  if (asset && !sender.policy.owns(request.url)) return route.continue();
   if (from.resourceType() === 'eventsource') return passStream(route, sender, request);
   // The client adds the cookies of each address that a redirect leads to.
   delete request.headers.cookie;
@@ -99,6 +98,9 @@ async function passSocket(socket: WebSocketRoute, policy: Policy, witness: Witne
 
 /** The context must have been made with `GUARDED`, and have no page yet. */
 export async function guard(context: BrowserContext, sender: Sender, witness: Witness): Promise<void> {
+  // Chromium takes a page that we hand it for one from the internet, and would cut its sockets to a local app.
+  // Other browsers have neither the rule nor the permission.
+  await context.grantPermissions(['local-network-access']).catch(() => undefined);
   await context.addInitScript(removeUnroutable);
   await context.routeWebSocket(/./, (socket) => passSocket(socket, sender.policy, witness));
   await context.route(/./, (route) =>

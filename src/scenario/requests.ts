@@ -31,6 +31,7 @@ function namesAction(name: string): boolean {
     .split(/[^a-z]+/)
     .filter(Boolean);
   const [first = '', second = ''] = words;
+  if (/^(?:policy|terms|faq|help|info|guide)$/.test(words.at(-1) ?? '')) return false;
   if (first === 'add' && second === 'to') return true;
   return (words.length <= 3 && ACTIONS.has(first)) || (words.length === 2 && ACTIONS.has(second));
 }

@@ -9,6 +9,7 @@ import type { Sender } from './send.js';
 import type { Target, User } from './target.js';
 
 const MOST_NEWS = 20;
+const FROZEN_MS = 120_000;
 
 /** What has happened in the background since the last look. */
 export interface News {
@@ -73,6 +74,28 @@ export class Visitor {
     return this.context.pages().at(-1) ?? this.context.newPage();
   }
 
+  /** A page whose script never yields answers nothing, and would hold its agent for ever. Closing it ends the wait. */
+  async onPage<Result>(work: (page: Page) => Promise<Result>): Promise<Result> {
+    const page = await this.page();
+    let isFrozen = false;
+    const timer = setTimeout(() => {
+      isFrozen = true;
+      page.close().catch(() => undefined);
+    }, FROZEN_MS);
+    try {
+      return await work(page);
+    } catch (cause) {
+      throw isFrozen ? new Error(`${page.url()} stopped responding, and was closed.`, { cause }) : cause;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  /** What was held back since the last look, and matters. */
+  get heldBack(): string[] {
+    return this.#news.held.filter(({ matters }) => matters).map(({ held }) => held.request);
+  }
+
   /** Also conceals whatever credentials the session has gained. */
   async news(): Promise<News> {
     concealState({ cookies: await this.context.cookies() });
@@ -116,15 +139,14 @@ export class Visitors {
   }
 
   async #signIn(visitor: Visitor): Promise<void> {
-    const page = await visitor.page();
     try {
-      await signIn(page, this.target, visitor.sender, visitor.user);
+      await visitor.onPage((page) => signIn(page, this.target, visitor.sender, visitor.user));
       concealState(await visitor.context.storageState());
       await visitor.news();
     } catch (cause) {
       const { held, failures } = await visitor.news();
       // The password is still in its field.
-      await page.close();
+      await Promise.all(visitor.context.pages().map((page) => page.close()));
       const reasons = [(cause as Error).message.split('\n')[0], ...held.map((one) => one.held.message), ...failures];
       throw new Error(`The user ${visitor.user.name} could not sign in. ${reasons.join(' ')}`, { cause });
     }

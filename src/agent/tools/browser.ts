@@ -18,20 +18,22 @@ const MOST_STEPS = 15;
 /** Advice for a person, and of no use to a model. */
 const ADVICE = new RegExp(`,? (?:or )?${escapeRegExp(NO_MODEL)}.*`, 'g');
 
-async function runSteps(intent: (page: Page) => Intent, visitor: Visitor, steps: string[]): Promise<string> {
+/** Stops at a step that fails, and after one whose request was held back, since the rest would mean nothing. */
+async function runSteps(intent: (page: Page) => Intent, visitor: Visitor, steps: string[]): Promise<Output> {
   // An upload would read any file on this machine.
   if (steps.some((step) => parseActions(lift(step))?.some(({ verb }) => verb === 'upload')))
     throw new Error('Refused: agents cannot upload files. No step was run.');
   for (const [i, step] of steps.entries()) {
-    const page = await visitor.page();
+    const earlier = visitor.heldBack.length;
     try {
-      await intent(page)(step, {}, STEP);
+      await visitor.onPage((page) => intent(page)(step, {}, STEP));
     } catch (error) {
-      return `${i} of ${steps.length} steps done. ${(error as Error).message.replace(ADVICE, '.')}`;
+      return { text: `${i} of ${steps.length} steps done. ${(error as Error).message.replace(ADVICE, '.')}` };
     }
-    await settle(await visitor.page());
+    await visitor.onPage(settle);
+    if (visitor.heldBack.length > earlier) return { text: `Stopped after step ${i + 1}.`, heldStep: step };
   }
-  return 'All steps done.';
+  return { text: 'All steps done.' };
 }
 
 /** `intent` gives the steps of a page, with no model and no cache. */
@@ -47,9 +49,7 @@ export function browserTools(visitors: Visitors, intent: (page: Page) => Intent,
   }
 
   async function observe(visitor: Visitor, outcome: string, { find = '', acted = false } = {}): Promise<Output> {
-    const page = await visitor.page();
-    await settle(page);
-    const snapshot = await snapshotOf(page, hide, find);
+    const snapshot = await visitor.onPage((page) => settle(page).then(() => snapshotOf(page, hide, find)));
     const news = await visitor.news();
     // Sockets chatter all the time, so a message counts only when a step has caused it.
     spoiled ??= news.held.find(({ matters, isSocket }) => matters && (acted || !isSocket))?.held.request;
@@ -66,12 +66,13 @@ export function browserTools(visitors: Visitors, intent: (page: Page) => Intent,
       const objection = policy.objectionTo({ method: 'GET', url: address });
       if (objection) throw objection;
       const visitor = (current = await visitors.signedIn(user));
-      const page = await visitor.page();
       spoiled = undefined;
-      const outcome = await page.goto(address.href, { waitUntil: 'commit', timeout: 0 }).then(
-        () => '',
-        () => `${address.pathname} did not open, and the browser is where it was.`,
-      );
+      const outcome = await visitor
+        .onPage((page) => page.goto(address.href, { waitUntil: 'commit', timeout: 0 }))
+        .then(
+          () => '',
+          () => `${address.pathname} did not open, and the browser is where it was.`,
+        );
       return observe(visitor, outcome);
     },
   });
@@ -84,7 +85,10 @@ export function browserTools(visitors: Visitors, intent: (page: Page) => Intent,
       'Checks: expect "V" is shown; expect X shows "V"; expect X is disabled; expect the URL contains "V".',
     ].join('\n'),
     input: z.object({ steps: z.array(z.string()).check(z.minLength(1), z.maxLength(MOST_STEPS)) }),
-    run: async (input) => observe(opened(), await runSteps(intent, opened(), input.steps), { acted: true }),
+    async run(input) {
+      const { text, heldStep } = await runSteps(intent, opened(), input.steps);
+      return { ...(await observe(opened(), text, { acted: true })), heldStep };
+    },
   });
   const look = tool({
     name: 'browser_look',

@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import { FINDING_CATEGORIES, SEVERITIES, type Finding } from '../../store/events.js';
 import type { Conversation } from '../conversation.js';
-import { placeOf } from '../merge.js';
+import { overlap, placeOf } from '../merge.js';
 import { tool, type Tool } from '../types.js';
 
 export const sentence = (most: number): z.ZodMiniString =>
@@ -28,6 +28,16 @@ interface Reporter {
   add: (finding: Finding) => void;
 }
 
+/** What was held back, of all that the finding is about or takes to reproduce. */
+function heldIn({ where, steps }: z.infer<typeof report>, requests: string[], heldSteps: string[]): string | undefined {
+  const named = [where, ...steps.flatMap((step) => step.match(/\b[A-Z]{3,7} \/[^\s,;]*[\w}]/g) ?? [])].map(placeOf);
+  // A path at another origin is no place in the app, even if the app has one like it.
+  const isNamed = (request: string): boolean =>
+    request.includes('://') ? where.includes(request.replace(/^\S+ /, '')) : named.includes(placeOf(request));
+  const step = heldSteps.find((held) => steps.some((one) => overlap(one, held) >= 0.8));
+  return requests.find(isNamed) ?? (step && `The request of "${step}"`);
+}
+
 export function reportFinding({ agent, conversation, verify, heldBack, add }: Reporter): Tool {
   return tool({
     name: 'report_finding',
@@ -41,8 +51,7 @@ export function reportFinding({ agent, conversation, verify, heldBack, add }: Re
         throw new Error(
           'Not recorded: the evidence is in none of your earlier results. Copy one unbroken piece exactly.',
         );
-      const held =
-        sightings.at(-1)?.spoiled ?? heldBack().find((request) => placeOf(request) === placeOf(finding.where));
+      const held = sightings.at(-1)?.spoiled ?? heldIn(finding, heldBack(), conversation.heldSteps);
       if (held)
         throw new Error(
           `Not recorded: ${held} was held back by the request policy, so the app is not at fault for what followed. Say in your summary that this could not be tested.`,
