@@ -13,6 +13,8 @@ import { steadyTitle } from './record.js';
 const NARROW = { limit: 30, repeats: 3, tokens: 480 };
 export const WIDE = { limit: 400, repeats: 400, tokens: 3000 };
 const TOKENS_TO_NUMBER = 5;
+/** Ranking looks for words inside words, and every row has an "i" somewhere. */
+const FILLER = /^(?:the|[a-z]{1,2})$/;
 /** How much of its row a line shows. The price to compare may be in the last column. */
 const CONTEXT = { naming: 110, comparing: 300 };
 
@@ -49,7 +51,7 @@ export function rankingWords(text: string): string[] {
     fold(text)
       .match(/[\p{L}\p{N}]+(?:[-._@][\p{L}\p{N}]+)+/gu)
       ?.filter((id) => /\d/.test(id)) ?? [];
-  return [...new Set([...wordsOf(text), ...ids])].filter((word) => word !== 'the');
+  return [...new Set([...wordsOf(text), ...ids])].filter((word) => !FILLER.test(word));
 }
 
 /** A text from the page with placeholders for the step's values, and for whatever its patterns match. */
