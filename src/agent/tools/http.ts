@@ -12,7 +12,7 @@ import { addressIn, userName } from './inputs.js';
 
 const METHODS = ['GET', 'HEAD', 'OPTIONS', 'POST', 'PUT', 'PATCH', 'DELETE'] as const;
 const MOST_READ = 2_000_000;
-const MOST_SHOWN = 6000;
+const MOST_SHOWN = 12_000;
 const DULL_HEADERS = /^(?:date|connection|keep-alive|transfer-encoding|content-length|etag|vary|last-modified)$/i;
 /** These would send the request to another site behind the same address. */
 const ROUTING_HEADERS = /^(?:host|forwarded|x-forwarded-.*|x-(?:original|rewrite)-url|proxy-.*)$/i;
