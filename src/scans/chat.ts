@@ -84,7 +84,11 @@ function prepare(file: JobFile, stage: Stage, log: EventLog, onUsage: (row: Usag
     openWorkspace() {
       const visitors = new Visitors(browser, target, hidden.selectors);
       return {
-        tools: [...browserTools(visitors, intent, hidden.selectors), ...httpTools(visitors), ...memoryTools(root)],
+        tools: [
+          ...browserTools(visitors, intent, hidden.selectors),
+          ...httpTools(visitors, hidden.selectors),
+          ...memoryTools(root),
+        ],
         close: () => visitors.close(),
       };
     },

@@ -1,5 +1,6 @@
 // Signing in through forms of several kinds, in an environment that allows no writes. A header picks each user's form.
 import { text } from 'node:stream/consumers';
+import { gzipSync } from 'node:zlib';
 import { beforeAll, expect, test } from 'vitest';
 import { Project } from '../support/project.ts';
 import { listen } from '../support/site.ts';
@@ -35,18 +36,22 @@ beforeAll(async () => {
     if (request.method === 'POST') posts.push(`${kind} ${request.url}`);
     if (request.url === '/enter' && new URLSearchParams(await text(request)).get('pw') === PASSWORD)
       return response.writeHead(303, { 'set-cookie': 'in=1', location: '/me' }).end();
-    response.writeHead(200, { 'content-type': 'text/html; charset=utf-8' });
-    response.end(PAGES[kind][request.url] ?? `<p>${request.headers.cookie ? 'Inside' : 'Outside'}</p>`);
+    if (request.url === '/me') return response.end(request.headers.cookie ? 'Inside' : 'Outside');
+    response.writeHead(200, { 'content-type': 'text/html; charset=utf-8', 'content-encoding': 'gzip' });
+    response.end(gzipSync(PAGES[kind][request.url] ?? '<p>Ward 3: <b class="patient">Mira Voss</b></p>'));
   });
   const kinds = Object.keys(PAGES);
   const users = Object.fromEntries(
     kinds.map((kind) => [kind, { username: 'ann', password: PASSWORD, headers: { 'X-Form': `is ${kind}` } }]),
   );
-  const settings = JSON.stringify({ environments: { local: { users } } });
+  const settings = JSON.stringify({ redact: { selectors: ['.patient'] }, environments: { local: { users } } });
   const project = new Project({ 'intentwright.config.yaml': settings }, { wrap: true, use: { baseURL: url } });
   model = await cast({
     coordinator: [[spawn('auth')]],
-    'Sign-in and access': [[...kinds.map((user) => http('GET', '/me', { user })), open('/me', 'wrong')]],
+    'Sign-in and access': [
+      [...kinds.map((user) => http('GET', '/me', { user })), open('/me', 'wrong')],
+      [http('GET', '/ward'), open('/ward', 'linked')],
+    ],
   });
   await chat(project, model);
   results = Object.fromEntries(
@@ -69,4 +74,11 @@ test('nobody is signed up, and the model never sees the password', () => {
   expect(results.signup).toContain('POST /register was held back');
   expect(posts.filter((post) => post.endsWith('/register'))).toEqual([]);
   expect(JSON.stringify(model.requests.map(({ body }) => body))).not.toContain('wörd');
+});
+
+test('the text that redact.selectors names reaches the model by neither tool', () => {
+  const [fetched, seen] = model.results('Sign-in and access', 1);
+  expect(fetched).toMatch(/answered 200[^]*only the browser may show/);
+  expect(seen).toContain('Ward 3: ***');
+  expect(fetched + seen).not.toContain('Mira');
 });

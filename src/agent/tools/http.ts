@@ -5,7 +5,7 @@ import { clip } from '../../page/text.js';
 import { MASK, redact } from '../../redact/redactor.js';
 import { concealFields, concealState } from '../../scenario/credentials.js';
 import { isLogin, type Outgoing } from '../../scenario/requests.js';
-import { send, type Sender } from '../../scenario/send.js';
+import { send } from '../../scenario/send.js';
 import type { Visitor, Visitors } from '../../scenario/visitor.js';
 import { tool, type Tool } from '../types.js';
 import { addressIn, userName } from './inputs.js';
@@ -25,7 +25,7 @@ interface Exchange {
   credentials: Map<string, string>;
 }
 
-async function exchange({ context }: Visitor, sender: Sender, first: Outgoing, offset = 0): Promise<Exchange> {
+async function exchange({ context, sender }: Visitor, first: Outgoing, hide: string[], offset = 0): Promise<Exchange> {
   const started = performance.now();
   const { response, request } = await send(sender, first);
   const bytes = await response.body();
@@ -34,7 +34,12 @@ async function exchange({ context }: Visitor, sender: Sender, first: Outgoing, o
   const whole = new TextDecoder().decode(bytes.subarray(0, MOST_READ));
   const credentials = concealFields(whole);
   concealState({ cookies: await context.cookies() });
-  const body = whole.includes('\0') ? `(${bytes.length} bytes that are not text)` : redact(whole).slice(offset);
+  // Only a browser can tell which text a selector means.
+  const isWithheld = hide.length > 0 && /html/i.test(response.headers()['content-type'] ?? '');
+  const standIn = isWithheld
+    ? '(A page, which only the browser may show.)'
+    : whole.includes('\0') && `(${bytes.length} bytes that are not text)`;
+  const body = standIn || redact(whole).slice(offset);
   const headers = response
     .headersArray()
     .filter(({ name }) => !DULL_HEADERS.test(name))
@@ -58,7 +63,8 @@ function headersOf(given: Record<string, string>, body: string | undefined): Rec
   return body === undefined ? headers : { 'content-type': 'application/json', ...headers };
 }
 
-export function httpTools(visitors: Visitors): Tool[] {
+/** `hide` has the selectors whose text is to be redacted. */
+export function httpTools(visitors: Visitors, hide: string[]): Tool[] {
   const { apiURL, users, policy } = visitors.target;
 
   const request = tool({
@@ -78,7 +84,7 @@ export function httpTools(visitors: Visitors): Tool[] {
       const objection = policy.objectionTo(outgoing);
       if (objection) throw objection;
       const visitor = await visitors.signedIn(user);
-      return { text: (await exchange(visitor, visitor.sender, outgoing, offset)).text, observed: {} };
+      return { text: (await exchange(visitor, outgoing, hide, offset)).text, observed: {} };
     },
   });
 
@@ -102,7 +108,7 @@ export function httpTools(visitors: Visitors): Tool[] {
       const headers = { 'content-type': `application/${encoding === 'form' ? 'x-www-form-urlencoded' : 'json'}` };
       const outgoing = { method: 'POST', url: addressIn(apiURL, url), headers, body };
       if (!isLogin(outgoing)) throw new Error('Refused: a password goes only to a login endpoint, such as /api/login.');
-      const { text, ok, credentials } = await exchange(visitor, visitor.sender, outgoing);
+      const { text, ok, credentials } = await exchange(visitor, outgoing, hide);
       const [, token] = [...credentials].find(([field]) => BEARER_FIELD.test(field)) ?? [];
       if (ok && token) visitor.sender.headers.authorization = `Bearer ${token}`;
       if (ok) visitor.signedIn = Promise.resolve();
