@@ -10,7 +10,15 @@ const SHARE_TO_PASS = 45 / 51;
 export async function todomvc({ only }) {
   const root = unpack('todomvc@0.1.1');
   const use = { baseURL: await serveFolders({ '/': root }) };
-  const every = fs.readdirSync(path.join(root, 'examples')).filter((name) => only.test(name));
+  // Some keep their built page in a folder of its own.
+  const withPage = (name) =>
+    ['', '/web', '/public', '/www']
+      .map((folder) => name + folder)
+      .find((folder) => fs.existsSync(path.join(root, 'examples', folder, 'index.html'))) ?? name;
+  const every = fs
+    .readdirSync(path.join(root, 'examples'))
+    .filter((name) => only.test(name))
+    .map(withPage);
   const plain = await project('todomvc-plain').test('todomvc-plain.spec.mjs', { job: every, use, workers: 3 });
   const job = plain
     .filter(({ passed }) => passed)

@@ -12,6 +12,9 @@ import { attribute, closest, memo, type Region } from './tree.js';
 import { virtualIn } from './virtual.js';
 import { isBlocked, isPresent, isVisible } from './visible.js';
 
+const MANY = 50;
+const MOST_TO_DESCRIBE = 20_000;
+
 const rawContext = memo((unit: Element): string =>
   fold(
     [...unit.children]
@@ -81,7 +84,9 @@ export function survey(region: Region, request: Survey): Surveyed {
     const has = (text: string): boolean => text.includes(stem) && (whole?.(text) ?? true);
     const hits = entries.filter(({ own, around }) => has(own) || has(around));
     // A word that is everywhere tells nothing.
-    for (const entry of hits) entry.score += Math.log(1 + entries.length / hits.length) * (has(entry.own) ? 2 : 1);
+    const inEveryRow = hits.length > MANY && hits.length > entries.length / 2;
+    for (const entry of hits)
+      entry.score += Math.log(1 + entries.length / hits.length) * (has(entry.own) ? 2 : Number(!inEveryRow));
   }
   const sizes = new Map<string, number>();
   for (const { group } of entries) sizes.set(group, (sizes.get(group) ?? 0) + 1);
@@ -90,12 +95,12 @@ export function survey(region: Region, request: Survey): Surveyed {
   const taken = new Map<string, number>();
   const candidates: Candidate[] = [];
   const inRow = (entry: { around: string }): number => Number(entry.around !== '');
-  let skipped = 0;
-  for (const { element, order, score, group } of entries
-    .toSorted((a, b) => b.score - a.score || inRow(a) - inRow(b) || a.order - b.order)
-    .slice(0, 20_000)) {
+  let [skipped, described] = [0, 0];
+  for (const { element, order, score, group } of entries.toSorted(
+    (a, b) => b.score - a.score || inRow(a) - inRow(b) || a.order - b.order,
+  )) {
     const repeats = taken.get(`${group} ${score}`) ?? 0;
-    if (repeats >= request.repeats || candidates.length >= request.limit) {
+    if (repeats >= request.repeats || candidates.length >= request.limit || described++ >= MOST_TO_DESCRIBE) {
       skipped++;
       continue;
     }
