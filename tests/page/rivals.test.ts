@@ -24,7 +24,7 @@ cases(
     'a link that differs in punctuation': deleted(
       'click loans',
       '<a href="#" data-does="target">loans</a>',
-      (target) => `${target} <a href="#" data-does="path">/loans</a>`,
+      (target) => `<section><h3>${target}</h3><a href="#" data-does="path">/loans</a></section>`,
     ),
     'the checkbox whose label held it': deleted(
       'click the terms link',

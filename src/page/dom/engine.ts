@@ -16,7 +16,7 @@ import { scroll } from './scroll.js';
 import { stateOf } from './state.js';
 import { survey } from './survey.js';
 import { all, attribute, byPin, forget, inRegion, pinOf } from './tree.js';
-import { printOf, verify } from './verify.js';
+import { loosePrintOf, printOf, verify } from './verify.js';
 import { isBlocked, isConcealed, isVisible } from './visible.js';
 
 const MOST_LISTED = 8;
@@ -47,11 +47,10 @@ function finding(root: Element, query: Query, known: Identity[] = []): [Finding,
   const outranked = known.map((identity) =>
     lesser.some((rated) => verify(rated, narrowed.anchor, identity).is === 'same'),
   );
+  const isExact = best.every((rated) => !loosePrintOf(rated));
+  const prints = lesser.flatMap((rated) => [printOf(rated), (isExact && loosePrintOf(rated)) || []].flat());
   const pins = (query.purpose === 'option' ? every : best).slice(0, 1000).map(({ element }) => pinOf(element));
-  return [
-    { matches, ties: best.length, prints: lesser.map(printOf), pins, outranked, problem: narrowed.problem },
-    narrowed,
-  ];
+  return [{ matches, ties: best.length, prints, pins, outranked, problem: narrowed.problem }, narrowed];
 }
 
 function answer(root: Element, request: Extract<Request, { op: keyof Questions }>): [unknown, Narrowed?] {

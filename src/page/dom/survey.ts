@@ -1,11 +1,11 @@
 /** Lists what a step could mean, for a model to choose from and for messages. */
-import { clip, fold, hash, passageTest, tidy } from '../text.js';
+import { clip, fold, hash, passageTest, roughTest, tidy } from '../text.js';
 import type { Candidate, Purpose, Survey, Surveyed } from '../types.js';
 import { isDrawn, shownText } from './content.js';
 import { describe, titleAround } from './describe.js';
 import { mainName } from './names.js';
 import { nameOf, OPENER, poolOf, reads, successors } from './rivals.js';
-import { FIELD, roleOf } from './roles.js';
+import { FIELD, roleOf, ROW } from './roles.js';
 import { unitOf } from './rows.js';
 import { stateOf } from './state.js';
 import { attribute, closest, memo, type Region } from './tree.js';
@@ -92,13 +92,23 @@ export function survey(region: Region, request: Survey): Surveyed {
   for (const { group } of entries) sizes.set(group, (sizes.get(group) ?? 0) + 1);
 
   const tests = values.map((value) => passageTest(value, true));
+  const roughTests = values.map(roughTest);
   const taken = new Map<string, number>();
   const candidates: Candidate[] = [];
   const inRow = (entry: { around: string }): number => Number(entry.around !== '');
   let [skipped, described] = [0, 0];
-  for (const { element, order, score, group } of entries.toSorted(
+  for (const { element, order, score, group, own, around } of entries.toSorted(
     (a, b) => b.score - a.score || inRow(a) - inRow(b) || a.order - b.order,
   )) {
+    // A row's context is its text, so most rows need no closer look.
+    const isOtherRow =
+      around !== '' &&
+      around.length < 500 &&
+      !reads(purpose) &&
+      !element.matches(FIELD) &&
+      element.closest(ROW) &&
+      !roughTests.every((mayHold) => mayHold(`${own} ${around}`));
+    if (isOtherRow) continue;
     const repeats = taken.get(`${group} ${score}`) ?? 0;
     if (repeats >= request.repeats || candidates.length >= request.limit || described++ >= MOST_TO_DESCRIBE) {
       skipped++;

@@ -13,21 +13,21 @@ import { all, attribute, closest } from './tree.js';
 import { dialogAround, isVisible } from './visible.js';
 
 /** Tells apart elements that the same words match. */
-export function printOf({ element, name, rank }: Rated): string {
+export function printOf({ element, name }: Rated): string {
   const place = placeOf(element);
-  // "/loans" may stand beside "loans", which the words match to the letter.
-  const loose = name?.source === 'text' && rank % 2 === 1 ? 'loose' : '';
   // A heading that sorts its column has the role of one that does nothing.
   const inert = isControl(element) || roleOf(element) === 'text' ? '' : 'inert';
   return hash(
-    [
-      roleOf(element) + inert + loose,
-      rivalCode(name?.text ?? ''),
-      name?.grade ?? 0,
-      place ? placeCode(place) : '',
-    ].join(),
+    [roleOf(element) + inert, rivalCode(name?.text ?? ''), name?.grade ?? 0, place ? placeCode(place) : ''].join(),
   );
 }
+
+/**
+ * For an element that the words match but for punctuation, as "loans" does "/loans". It leaves out the place,
+ * whose title may be the very target.
+ */
+export const loosePrintOf = ({ name, rank }: Rated): string | undefined =>
+  name?.source === 'text' && rank % 2 === 1 ? hash(`loose ${rivalCode(name.text)}`) : undefined;
 
 const sectionExists = (code: string): boolean =>
   all([document.documentElement], `${TITLE},section[aria-label],form[aria-label],[role=region][aria-label]`).some(
@@ -59,7 +59,7 @@ function wrongRow(element: Element, recorded: string | undefined, found: string 
 export function verify(rated: Rated, anchor: string | undefined, known: Identity): Verdict {
   const { element, name } = rated;
   const objection =
-    (known.twins && splitCodes(known.twins).includes(printOf(rated))
+    (known.twins && splitCodes(known.twins).some((twin) => twin === printOf(rated) || twin === loosePrintOf(rated))
       ? 'it already stood beside the recorded one'
       : undefined) ??
     (known.name !== undefined && keyOf(known.name) !== keyOf(name?.text ?? '')
