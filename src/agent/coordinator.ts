@@ -242,7 +242,8 @@ export class Coordinator {
     seat.conversation.tell(brief);
     const { status, text: summary } = await this.#run(seat);
     await seat.workspace.close();
-    const isWhole = this.#tasks.every((task) => task.status === 'done');
+    // An answer with no work behind it must not pass for a clean result.
+    const isWhole = this.#tasks.length > 0 && this.#tasks.every((task) => task.status === 'done');
     return {
       status: status === 'done' && !isWhole ? 'incomplete' : status,
       summary,

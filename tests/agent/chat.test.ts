@@ -207,6 +207,11 @@ test.skipIf(process.platform === 'win32')('an interrupted job keeps its findings
   });
 });
 
+test('an answer with no work behind it is not a pass', async () => {
+  const result = await chat(project, await cast({ coordinator: ['All is well.'] }));
+  expect(result).toMatchObject({ code: 1, status: 'incomplete', summary: 'All is well.' });
+});
+
 test('what keeps a job from starting is said plainly', async () => {
   const model = await cast({});
   const refusal = async (args, env = model.env) => {
