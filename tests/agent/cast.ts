@@ -10,8 +10,14 @@ export const steps = (...list) => call('browser_steps', { steps: list });
 export const http = (method, url, rest) => call('http_request', { method, url, ...rest });
 export const report = (where, title, evidence, severity = 'high') =>
   call('report_finding', {
-    ...{ where, title, evidence, severity, category: 'functional' },
-    ...{ expected: 'Something else', actual: evidence, steps: [`Open ${where}`] },
+    where,
+    title,
+    evidence,
+    severity,
+    category: 'functional',
+    expected: 'Something else',
+    actual: evidence,
+    steps: [`Open ${where}`],
   });
 
 export const skillFile = (id, front = '', body = `Instructions of ${id}.`) => ({

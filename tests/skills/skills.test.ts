@@ -84,13 +84,23 @@ describe('the skills command', () => {
 
   test.each(Object.keys(SAVED))('reads a %s file of each format', (id) => {
     expect(listed.specialists.find((one) => one.id === id)).toEqual({
-      ...{ id, name: 'Checkout: cards', version: '1.2.0', description: 'Pays by card', thinking: 'high' },
-      ...{ maxIterations: 40, planFirst: true, verifyFindings: false, body: 'Pay.\n\n---\n\nThen check.' },
+      id,
+      name: 'Checkout: cards',
+      version: '1.2.0',
+      description: 'Pays by card',
+      thinking: 'high',
+      maxIterations: 40,
+      planFirst: true,
+      verifyFindings: false,
+      body: 'Pay.\n\n---\n\nThen check.',
       tools: ['browser_open', 'browser_steps', 'memory_search'],
       source: `.intentwright/skills/${id}.skill.md`,
     });
     expect(listed.guidance.find(({ name }) => name === id)).toEqual({
-      ...{ name: id, description: 'About it', agents: ['triage'], body: 'One.\nTwo.' },
+      name: id,
+      description: 'About it',
+      agents: ['triage'],
+      body: 'One.\nTwo.',
       source: `.intentwright/skills/team/${id}/SKILL.md`,
     });
   });
