@@ -105,6 +105,8 @@ export interface Identity {
   anchor?: string;
   /** The hashed elements that the same words also matched. */
   twins?: string;
+  /** For a field, the hashed names of the others, which may inherit its caption once it is gone. */
+  rivals?: string;
 }
 
 /** How an element compares with an identity. */

@@ -12,8 +12,16 @@ import { namesIn, withoutValues } from '../values.js';
 import { codeFor } from './locator.js';
 
 /** A name that holds a value changes with the value, and the step's words check it already. */
-export function identityOf({ role, name, place, anchor, twins }: Target): Identity {
-  return { role, name: name?.includes('{') ? undefined : name, place, anchor, twins };
+export function identityOf({ role, name, place, anchor, twins, rivals }: Target): Identity {
+  const isField = !['button', 'link'].includes(role);
+  return {
+    role,
+    name: name?.includes('{') ? undefined : name,
+    place,
+    anchor,
+    twins,
+    rivals: isField ? rivals : undefined,
+  };
 }
 
 /** The identity of an element as it is now, to hold an action to it. */

@@ -51,8 +51,12 @@ export const adjacentLabel = memo((field: Element): string => {
         .toSorted((a, b) => distance(box, boxOf(a)) - distance(box, boxOf(b)));
       return first && captions.includes(first) ? first : undefined;
     };
-    const left = nearest((other) => sameLine(box, other) && other.left < box.left);
-    const right = nearest((other) => sameLine(box, other) && other.right > box.right);
+    // Left and right change places in Arabic and Hebrew.
+    const mirrored = styleOf(parentOf(level) ?? level).direction === 'rtl';
+    const start = (one: DOMRect): number => (mirrored ? -one.right : one.left);
+    const end = (one: DOMRect): number => (mirrored ? -one.left : one.right);
+    const before = nearest((other) => sameLine(box, other) && start(other) < start(box));
+    const after = nearest((other) => sameLine(box, other) && end(other) > end(box));
     const above = nearest(
       (other) =>
         sameColumn(box, other) && other.bottom <= box.top + box.height / 2 && box.top - other.bottom < FARTHEST_ABOVE,
@@ -61,9 +65,9 @@ export const adjacentLabel = memo((field: Element): string => {
     const endsInBox = fields.some(
       (other) =>
         sameLine(box, boxOf(other)) &&
-        !captions.some((caption) => sameLine(box, boxOf(caption)) && boxOf(caption).right > boxOf(other).right),
+        !captions.some((caption) => sameLine(box, boxOf(caption)) && end(boxOf(caption)) > end(boxOf(other))),
     );
-    const found = isToggle(field) ? (endsInBox ? (left ?? right) : (right ?? left)) : (left ?? above);
+    const found = isToggle(field) ? (endsInBox ? (before ?? after) : (after ?? before)) : (before ?? above);
     if (found) return textOf(found);
     if (level.matches('tr,li,form,fieldset,[role=row]')) break;
   }

@@ -50,6 +50,8 @@ export function mayBeNamed(region: Region, name: Text, holders: Element[]): Map<
     if (element && !found.has(element)) found.set(element, holder);
   };
   const mayHold = roughTest(name);
+  const body = document.body as HTMLElement | null;
+  if (body?.matches(FIELD)) add(body, body);
   for (const holder of holders) {
     const label = closest(holder, 'label') as HTMLLabelElement | undefined;
     const control = controlAround(holder);

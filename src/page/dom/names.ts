@@ -116,6 +116,9 @@ export function givenNames(element: Element): Name[] {
   const labelledBy = referredBy(element, 'aria-labelledby');
   add(labelledBy.map(labelText).join(' '), 'aria');
   add(attribute(element, 'aria-label'), 'aria');
+  // A classic rich-text editor is the body of a frame, and the frame has its label.
+  const frame = element === document.body && element.matches(FIELD) ? window.frameElement : null;
+  if (frame) add(attribute(frame, 'aria-label') || attribute(frame, 'title'), 'title');
   // A custom dropdown is often labelled by its label and by its own value.
   if (labelledBy.length > 1)
     add(

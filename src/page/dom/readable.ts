@@ -71,7 +71,7 @@ export function readable(
   const labelled = named.map((one) => {
     const given =
       one.element.matches(FIELD) ||
-      (one.name?.source !== 'text' && one.name?.source !== 'hint' && !one.element.matches('a,button,img,svg'));
+      (one.name?.source !== 'text' && one.name?.source !== 'hint' && !one.element.matches('a,button,img,svg,iframe'));
     return kind && kind !== 'text'
       ? one
       : { ...one, rank: (one.rank % 10) + (given ? 0 : purpose === 'any' && isControl(one.element) ? 0 : 30) };

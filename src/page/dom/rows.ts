@@ -6,6 +6,8 @@ import { CELL, CONTROL, HEADING, ITEM, REGIONS, ROW } from './roles.js';
 import { all, attribute, closest, contains, inRegion, lineage, memo, parentOf, type Region } from './tree.js';
 import { boxOf, DIALOG, isPresent, isVisible, sameLine } from './visible.js';
 
+/** How many siblings away the next line may start. */
+const NEAR = 6;
 const BOUNDARY = `main,${DIALOG}`;
 const HEADER_CELL = 'th:not([scope=row]),[role=columnheader]';
 
@@ -54,6 +56,20 @@ export const unitOf = memo((element: Element): Element | undefined => {
   return repeats[0] ?? item;
 });
 
+/** A sibling that is built like `label` stands on another line, with a control of its own. */
+function isOneOfLines(label: Element): boolean {
+  const siblings = [...(label.parentElement?.children ?? [])];
+  const at = siblings.indexOf(label);
+  const near = siblings.slice(Math.max(0, at - NEAR), at + NEAR);
+  return near.some(
+    (other) =>
+      shapeOf(other) === shapeOf(label) &&
+      other.textContent.trim() &&
+      !sameLine(boxOf(other), boxOf(label)) &&
+      siblings.some((control) => control.matches(CONTROL) && sameLine(boxOf(control), boxOf(other))),
+  );
+}
+
 /** With nothing that repeats, a row is the block around the words, or what shares their line. */
 function loneRow(holder: Element): Region {
   const wrapper =
@@ -66,13 +82,7 @@ function loneRow(holder: Element): Region {
     (other, i) =>
       i > start && shapeOf(other) === shapeOf(wrapper) && siblings.slice(start, i).some((at) => at.matches(CONTROL)),
   );
-  const repeated =
-    next > 0 ||
-    lookAlikes(wrapper).some(
-      (other) =>
-        !sameLine(boxOf(other), boxOf(wrapper)) &&
-        siblings.some((at) => at.matches(CONTROL) && sameLine(boxOf(at), boxOf(other))),
-    );
+  const repeated = next > 0 || isOneOfLines(wrapper);
   const isPage = parent === document.body || parent.matches(BOUNDARY) || boxOf(parent).height > 400;
   if (!repeated && !isPage) {
     const outer = parentOf(parent);
@@ -113,7 +123,14 @@ export function rowsNamed(region: Region, name: Text): Row[] {
   const rows = new Map<Element, Row>();
   const consider = (holder: Element, text: string, own: string[]): void => {
     if (!showsName(text)) return;
-    const unit = unitOf(holder);
+    const block = unitOf(holder);
+    // A block that holds several rows, a line each, is not the row.
+    const isLines =
+      block &&
+      !block.matches(`${ROW},${ITEM}`) &&
+      holder.parentElement?.querySelector(':scope > br') &&
+      isOneOfLines(holder);
+    const unit = isLines ? undefined : block;
     const parts = unit ? [unit] : loneRow(holder);
     const row = {
       region: parts.every((part) => inRegion(region, part)) ? parts : region,

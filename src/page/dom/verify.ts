@@ -56,6 +56,17 @@ function wrongRow(element: Element, recorded: string | undefined, found: string 
     : undefined;
 }
 
+/** The field was there under a name of its own, and has the caption only because its owner is gone. */
+function inheritsCaption({ element, name }: Rated, { rivals }: Identity): boolean {
+  const own = name?.source === 'adjacent' && element.matches(FIELD) ? mainName(element) : undefined;
+  if (!own || own.source === 'adjacent' || own.source === 'hint' || !splitCodes(rivals).includes(rivalCode(own.text)))
+    return false;
+  // A placeholder that several fields share tells nothing about this one.
+  return !all([document.documentElement], FIELD).some(
+    (other) => other !== element && rivalCode(mainName(other)?.text ?? '') === rivalCode(own.text),
+  );
+}
+
 export function verify(rated: Rated, anchor: string | undefined, known: Identity): Verdict {
   const { element, name } = rated;
   const objection =
@@ -65,6 +76,7 @@ export function verify(rated: Rated, anchor: string | undefined, known: Identity
     (known.name !== undefined && keyOf(known.name) !== keyOf(name?.text ?? '')
       ? 'it has another name than the recorded one'
       : undefined) ??
+    (inheritsCaption(rated, known) ? 'it already stood beside the recorded one' : undefined) ??
     wrongRow(element, known.anchor, anchor) ??
     wrongPlace(element, known);
   if (objection) return { is: 'other', why: objection };
