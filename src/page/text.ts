@@ -6,8 +6,8 @@ export const GAP = '\u2063';
 
 const NON_ASCII = /[^ -~\s]|\u00a0/;
 const WORD = /(?:(?<![\p{L}\p{N}])[+-](?=\p{N}))?[\p{L}\p{N}\p{M}]+(?:[+#]+(?![\p{L}\p{N}]))?|[\p{Sc}%]/gu;
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
-const LETTER = String.raw`(?![${UNSPACED}])[\p{L}\p{N}\p{M}]`;
+/** Thai, Lao, Myanmar, Khmer, kana and Han put no spaces between their words. */
+const UNSPACED = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff]/;
 
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 
@@ -68,6 +68,21 @@ export function labelTest(name: Text): (label: string) => 0 | 1 | undefined {
 }
 
 /**
+ * Stands "a" in for each foreign letter and "$" for each currency sign, so that plain patterns can judge a word's edges.
+ * A pattern with Unicode classes takes a millisecond to compile, and every value would need its own.
+ */
+const shapeOf = (text: string): string =>
+  text.replace(/[^ -~\s\u2063]/gu, (character) =>
+    UNSPACED.test(character)
+      ? ' '
+      : /[\p{L}\p{N}\p{M}]/u.test(character)
+        ? 'a'
+        : /\p{Sc}/u.test(character)
+          ? '$'
+          : character,
+  );
+
+/**
  * Returns a test of whether a passage holds `text`. With `whole`, the text may not be a piece of a longer
  * word, number or address: "2 items" is not in "12 items", "5" not in "-5" or "5.50", "paid" not in "pre-paid".
  */
@@ -82,15 +97,23 @@ export function passageTest(text: Text, whole: boolean): (passage: string) => bo
     .split(' ')
     .map((word) => Array.from(word, escapeRegExp).join(`${GAP}*`))
     .join(`[\\s${GAP}]+`);
-  const edge = (applies: string, guard: string): string =>
-    whole && new RegExp(applies, 'u').test(needle) ? guard : '';
-  const before =
-    edge(`^${LETTER}`, `(?<!${LETTER}[-._@]?)`) +
-    edge(String.raw`^\p{Sc}?\d`, String.raw`(?<!\d[,:]|(?<![\p{L}\d])-\p{Sc}?|(?<![\p{L}.])\.)`);
-  const after =
-    edge(`${LETTER}$`, `(?![-._@]?${LETTER})`) + edge(String.raw`\d$`, String.raw`(?![,:]\d|${GAP}+[.,]\d)`);
-  const pattern = new RegExp(before + body + after, 'u');
-  return (passage) => pattern.test(fold(passage));
+  const pattern = new RegExp(body, 'g');
+  const shape = shapeOf(needle);
+  const standsAlone = (before: string, after: string): boolean =>
+    !(/^[a-z\d]/.test(shape) && /[a-z\d][-._@]?$/.test(before)) &&
+    !(/^\$?\d/.test(shape) && /\d[,:]$|(?<![a-z\d])-\$?$|(?<![a-z.])\.$/.test(before)) &&
+    !(/[a-z\d]$/.test(shape) && /^[-._@]?[a-z\d]/.test(after)) &&
+    !(/\d$/.test(shape) && /^[,:]\d|^\u2063+[.,]\d/.test(after));
+  return (passage) => {
+    const folded = fold(passage);
+    pattern.lastIndex = 0;
+    for (let match; (match = pattern.exec(folded)); pattern.lastIndex = match.index + 1) {
+      const [from, to] = [match.index, match.index + match[0].length];
+      if (!whole || standsAlone(shapeOf(folded.slice(Math.max(0, from - 3), from)), shapeOf(folded.slice(to, to + 12))))
+        return true;
+    }
+    return false;
+  };
 }
 
 /** A quick test that passes every raw text that could hold `text`, so that most of a page needs no closer look. */

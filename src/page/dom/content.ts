@@ -1,7 +1,7 @@
 /** The text that an element shows, and the elements that show a text. */
-import { GAP, passageTest, roughTest, tidy } from '../text.js';
+import { fold, GAP, passageTest, roughTest, tidy } from '../text.js';
 import type { Text } from '../types.js';
-import { attribute, childrenOf, closest, isElement, memo, parentOf, treesOf, type Region } from './tree.js';
+import { all, attribute, childrenOf, closest, isElement, memo, parentOf, treesOf, type Region } from './tree.js';
 import { conceals, isConcealed, styleOf } from './visible.js';
 
 const NEVER_DRAWN = new Set(['script', 'style', 'template', 'noscript', 'head', 'title', 'desc', 'iframe', 'datalist']);
@@ -139,7 +139,9 @@ export function showsText(region: Region, text: Text, whole: boolean): boolean {
     const around = (holder: Element): Element =>
       region.find((part) => part.contains(holder) && blockOf(holder).contains(part)) ?? blockOf(holder);
     if (likely.some((holder) => !closest(holder, EDITOR) && holds(regionText([around(holder)])))) return true;
+    const fields = all(region, 'input,textarea').map((field) => (field as HTMLInputElement).value);
+    if (!roughTest(text)(fold([...region.flatMap(treesOf).map(rawText), ...fields].join(' ')))) return false;
   }
-  // Only a walk of everything drawn can tell that a text is absent.
+  // The words are somewhere in the source, so it takes a walk of everything drawn to tell.
   return holds(regionText(region));
 }
