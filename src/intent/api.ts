@@ -81,12 +81,27 @@ const explained = <Result>(step: Step, work: Promise<Result>): Promise<Result> =
     throw new Error(failure(step, error));
   });
 
+const MOST_PARSED = 1000;
+
+/** A step in a loop or a helper is parsed once. */
+function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, Value>();
+  return (key) => {
+    if (known.size > MOST_PARSED) known.clear();
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as Value;
+  };
+}
+
+const templateOf = remembered(lift);
+const actionsOf = remembered(parseActions);
+
 type Body<Result> = (step: Step, options: CheckOptions) => () => Promise<Result>;
 
 const doing: Body<void> = (step, options) => {
   const claim = checkIn(step.template);
   if (claim) return () => verify(step, options, () => check(step, claim));
-  const actions = parseActions(step.template);
+  const actions = actionsOf(step.template);
   const mayBeGoal = !actions || actions.some(({ loose }) => loose);
   step.mayType(
     mayBeGoal
@@ -130,7 +145,7 @@ export function createIntent(session: Session, root: Page | Locator): Intent {
     // `test.step` must be called from the very function that the test calls, for `box` to point at the test's line.
     async function call(text: string, values: Values = {}, options: CheckOptions = {}): Promise<Result> {
       const location = callerOf(call) ?? session.testInfo;
-      const written = lift(text);
+      const written = templateOf(text);
       const bindings = new Bindings(written, values);
       const [template, within] = confined(written, bindings);
       const view = new View(within ?? root, session.settings.redact.selectors);

@@ -16,7 +16,7 @@ function elementId(prompt, role, text) {
 export async function openStagehand(folder, launchOptions) {
   const load = createRequire(path.join(folder, 'package.json'));
   const { Stagehand, CustomOpenAIClient } = load('@browserbasehq/stagehand');
-  const { OpenAI } = load('openai');
+  const { OpenAI } = createRequire(load.resolve('@browserbasehq/stagehand'))('openai');
   let answer;
   const server = http.createServer(async (request, response) => {
     const { messages } = await json(request);

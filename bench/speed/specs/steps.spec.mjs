@@ -88,12 +88,12 @@ test('heal', async ({ page, intent }) => {
 for (const size of [1000, 10_000])
   test(`cold ${size}`, async ({ page, intent }) => {
     test.skip(job.recording);
-    const figures = { ours: [], snapshot: [] };
+    const times = [];
     for (const row of [1, 2, 3].map((n) => (size * n) / 4)) {
       await page.goto(`/table?size=${size}`);
-      figures.ours.push(await timed(() => intent(`click View in the row for INV-${row}`)));
+      times.push(await timed(() => intent(`click View in the row for INV-${row}`)));
       expect(await takeClick(page)).toBe(String(row));
-      figures.snapshot.push(await timed(() => page.ariaSnapshot({ mode: 'ai', timeout: 0 })));
     }
-    report({ ours: trimmedMean(figures.ours), snapshot: trimmedMean(figures.snapshot) });
+    const snapshot = await timed(() => page.ariaSnapshot({ mode: 'ai', timeout: 0 }));
+    report({ ours: trimmedMean(times), snapshot });
   });

@@ -2,9 +2,9 @@
 import { fold, GAP, passageTest, roughTest, tidy } from '../text.js';
 import type { Text } from '../types.js';
 import { all, attribute, childrenOf, closest, isElement, memo, parentOf, treesOf, type Region } from './tree.js';
+import { holdersOf, NEVER_DRAWN, rawText } from './holders.js';
 import { conceals, isConcealed, styleOf } from './visible.js';
 
-const NEVER_DRAWN = new Set(['script', 'style', 'template', 'noscript', 'head', 'title', 'desc', 'iframe', 'datalist']);
 export const EDITOR = '[contenteditable]:not([contenteditable=false])';
 export const INPUT_BUTTON = 'input[type=submit],input[type=button],input[type=reset]';
 
@@ -97,33 +97,6 @@ export const isDrawn = (element: Element): boolean => {
   const parent = styleOf(element).display === 'contents' && parentOf(element);
   return parent ? isDrawn(parent) : element.checkVisibility() && !isConcealed(element);
 };
-
-const rawText = memo((node: Node): string => node.textContent ?? '');
-
-/** The innermost elements whose text may hold `text`. Reads no styles, so it is quick on any page. */
-export function holdersOf(region: Region, text: Text): Element[] {
-  const mayHold = roughTest(text);
-  const found: Element[] = [];
-  const descend = (node: Element | ShadowRoot): void => {
-    let deeper = false;
-    for (let child = node.firstElementChild; child; child = child.nextElementSibling) {
-      if (!mayHold(child.textContent)) continue;
-      deeper = true;
-      if (!NEVER_DRAWN.has(child.localName)) descend(child);
-      else if (child.localName === 'title' && isElement(node)) found.push(node);
-    }
-    const own =
-      deeper && node.childElementCount < 50
-        ? [...node.childNodes].filter((child) => child.nodeType === Node.TEXT_NODE)
-        : [];
-    if (deeper && !mayHold(own.map((child) => child.nodeValue).join(' '))) return;
-    // Text that a component slots into its shadow root is drawn, and labels a control, there.
-    const slot = isElement(node) && node.shadowRoot && [...node.childNodes].find((child) => rawText(child).trim());
-    found.push((slot && parentOf(slot)) || (isElement(node) ? node : node.host));
-  };
-  for (const tree of region.flatMap(treesOf)) if (mayHold(rawText(tree))) descend(tree);
-  return found;
-}
 
 /** The nearest element around `element` that starts a line of its own. */
 export function blockOf(element: Element): Element {

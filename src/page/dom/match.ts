@@ -2,7 +2,8 @@
 import { titleFits } from '../identity.js';
 import { labelTest, tidy } from '../text.js';
 import type { Kind, Purpose, Reading, Text } from '../types.js';
-import { holdersOf, isDrawn, shownText } from './content.js';
+import { isDrawn, shownText } from './content.js';
+import { holdersOf } from './holders.js';
 import { isUsable, mayBeNamed, rate, type Rated } from './labelled.js';
 import { givenNames, mainName, type Name } from './names.js';
 import { cellsUnder, readable, regions } from './readable.js';

@@ -1,7 +1,8 @@
 /** Dialogs, sections and other titled parts of a page. */
 import { labelTest, roughTest, tidy } from '../text.js';
 import type { RegionKind, Text } from '../types.js';
-import { holdersOf, isDrawn, linesOf, shownText } from './content.js';
+import { isDrawn, linesOf, shownText } from './content.js';
+import { holdersOf } from './holders.js';
 import { givenNames, hintsOf } from './names.js';
 import { CONTROL, FIELD, HEADING, REGIONS } from './roles.js';
 import {

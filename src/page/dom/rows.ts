@@ -1,7 +1,8 @@
 /** Rows, list items and cards, whether or not the markup calls them that. */
 import { fold, hash, keyOf, labelTest, passageTest, tidy, wordsOf } from '../text.js';
 import type { Text } from '../types.js';
-import { blockOf, holdersOf, isDrawn, linesOf, shownText, textWith, toTheEye } from './content.js';
+import { blockOf, isDrawn, linesOf, shownText, textWith, toTheEye } from './content.js';
+import { holdersOf } from './holders.js';
 import { CELL, CONTROL, HEADING, ITEM, REGIONS, ROW } from './roles.js';
 import { all, attribute, closest, contains, inRegion, lineage, memo, parentOf, type Region } from './tree.js';
 import { boxOf, DIALOG, isPresent, isVisible, sameLine } from './visible.js';

@@ -58,10 +58,13 @@ export function contains(outer: Element, node: Node): boolean {
 
 export const inRegion = (region: Region, node: Node): boolean => region.some((part) => contains(part, node));
 
+/** Leaves out the commonest elements that can have no shadow root, which the browser does faster than a walk could. */
+const MAY_HOST = ':not(td,tr,a,button,li,input,option,img,path,svg,i,th,label)';
+
 function collectShadows(root: Element | ShadowRoot, found: (Element | ShadowRoot)[]): void {
-  const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
-  for (let node: Node | null = root; node; node = walker.nextNode()) {
-    const { shadowRoot } = node as Element;
+  const hosts = root.querySelectorAll(MAY_HOST);
+  for (let i = -1; i < hosts.length; i++) {
+    const { shadowRoot } = (i < 0 ? root : hosts[i]) as Element;
     if (!shadowRoot) continue;
     found.push(shadowRoot);
     collectShadows(shadowRoot, found);

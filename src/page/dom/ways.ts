@@ -5,7 +5,8 @@
 import { matcher, quote, type Fit } from '../code.js';
 import { roughTest, tidy } from '../text.js';
 import type { Wording } from '../types.js';
-import { holdersOf, INPUT_BUTTON } from './content.js';
+import { INPUT_BUTTON } from './content.js';
+import { holdersOf } from './holders.js';
 import { roleOf } from './roles.js';
 import { all, attribute, childrenOf, closest, contains, isElement, lineage, memo, referredBy } from './tree.js';
 import { isVisible, styleOf } from './visible.js';
