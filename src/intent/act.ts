@@ -38,7 +38,7 @@ export function resolve(
   options: Options,
   verb?: Verb,
 ): Promise<Hit | undefined> {
-  const locator = step.bindings.locator(target.main.scopes.length === 0 ? target.main.name : undefined);
+  const locator = step.bindings.handed(target);
   if (locator) return handed(step, locator, purpose, options.optional);
   return new Resolver(step, target, purpose, { ...options, objection: (hit) => verb && notReady(verb, hit) }).wait();
 }
@@ -58,32 +58,35 @@ function inputOf(step: Step, { verb, value, keyByKey }: Action): Input {
   return option ? { texts: [], options: [option] } : { texts: step.bindings.strings(value) };
 }
 
-/** Returns false if the action turns out to be a goal. */
-async function actOnce(step: Step, action: Action, part: number): Promise<boolean> {
+async function actOnce(step: Step, action: Action, part: number): Promise<'done' | 'skipped' | 'a goal'> {
   const { verb, target, destination, optional, loose } = action;
   const input = inputOf(step, action);
   const purpose = PURPOSES[verb];
-  if (!target && verb === 'press') return step.view.page.keyboard.press(keyFor(input.texts[0] ?? '')).then(() => true);
+  if (!target && verb === 'press')
+    return step.view.page.keyboard.press(keyFor(input.texts[0] ?? '')).then(() => 'done');
   const options = { part, optional, loose };
-  const isHanded = !target || step.bindings.locator(target.main.name);
-  if (!isHanded && !optional && (await replay(step, target, part, verb, input))) return true;
+  const isHanded = !target || step.bindings.handed(target);
+  if (!isHanded && !optional && (await replay(step, target, part, verb, input))) return 'done';
 
   const hit = await (target
     ? resolve(step, target, purpose, options, verb)
     : handed(step, step.view.top.root.locator(':focus'), purpose, optional));
-  if (!hit) return !loose || Boolean(optional);
+  if (!hit) return optional ? 'skipped' : 'a goal';
   if (destination) {
     const end = await resolve(step, destination, purpose, { part: part + 1 }, verb);
     if (end) await drag(handleOf(step, hit), handleOf(step, end));
   } else await perform(step, verb, handleOf(step, hit), hit.query, input);
-  return true;
+  return 'done';
 }
 
 export async function act(step: Step, actions: Action[] | undefined): Promise<void> {
   if (!actions || step.variants(0).some((variant) => variant.plan)) return pursue(step);
   let part = 0;
+  let last: Awaited<ReturnType<typeof actOnce>> | undefined;
   for (const action of actions) {
-    if (!(await actOnce(step, action, part))) return pursue(step);
+    // "and press Enter" goes with the action before it.
+    if (last !== 'skipped' || action.target) last = await actOnce(step, action, part);
+    if (last === 'a goal') return pursue(step);
     part += action.destination ? 2 : 1;
     step.restartClock();
   }

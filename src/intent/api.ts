@@ -108,7 +108,11 @@ const doing: Body<void> = (step, options) => {
       ? step.marks
       : actions.flatMap(({ verb, value }) => (value && (verb === 'fill' || verb === 'set') ? value : [])),
   );
-  return () => explained(step, act(step, actions)).then(() => step.inDoubt.clear());
+  return async () => {
+    await explained(step, act(step, actions));
+    // The value of an optional action that was skipped has met no field, and stays in doubt.
+    if (mayBeGoal) step.inDoubt.clear();
+  };
 };
 
 const reading: Body<string> = (step) => async () => {

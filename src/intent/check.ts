@@ -18,6 +18,7 @@ import type { Step } from './step.js';
 type Try = () => Promise<string | undefined>;
 type OnElement = Extract<Check, { test: 'state' | 'text' | 'value' | 'count' }>;
 
+const CONTAINERS = ['list', 'listbox', 'table', 'grid', 'treegrid', 'tree', 'feed', 'region', 'dialog'];
 const VERBS: Record<Comparison, string> = {
   shows: 'show',
   contains: 'contain',
@@ -50,6 +51,9 @@ function compares(how: Comparison, expected: Text, received: string, literal: bo
         : got.includes(want);
 }
 
+/** An encoded delimiter stays encoded: `/login?next=%2Fhome` is not at `/home`. */
+const readable = (url: string): string => querystring.unescape(url.replace(/%(?=2[36F]|3[DF])/gi, '%25'));
+
 function countIn(step: Step, phrase: Phrase): number {
   const text = step.bindings.string(phrase).trim().toLowerCase();
   const count = /^\d+$/.test(text) ? Number(text) : text === 'zero' ? 0 : NUMBER_WORDS.indexOf(text);
@@ -62,7 +66,10 @@ function faultOf(step: Step, check: OnElement, { match }: Hit): string | undefin
   const { state } = match;
   const expects = (what: string, received: string): string =>
     `Expected ${sourceText(step.template, check.target.phrase)} ${check.negated ? 'not ' : ''}to ${what}, but ${received}.`;
+  const isContainer = CONTAINERS.includes(match.role) || match.source === 'heading';
   if (check.test === 'count') {
+    if (state.count === 0 && !isContainer && match.source !== 'aria' && match.source !== 'hint')
+      return `The ${showSeen(match)} is not a list or a table.`;
     if (typeof state.count !== 'number')
       return 'The list renders only the rows in view and does not say how many it has, so they cannot be counted. Check a total that the page shows.';
     const limit = countIn(step, check.expected);
@@ -72,6 +79,10 @@ function faultOf(step: Step, check: OnElement, { match }: Hit): string | undefin
   }
   const text = state.value ?? state.text;
   if (check.test === 'state') {
+    if (check.state === 'empty' && isContainer && state.value === undefined)
+      return `The ${showSeen(match)} may show text even when it is empty. Check that it has no items, or quote its text.`;
+    if (check.state === 'enabled' && match.role === 'switch' && !check.target.main.kind)
+      return `Of a switch, "enabled" may mean on or usable. Write "is checked", or "the … switch is enabled".`;
     const is = {
       ...state,
       enabled: !match.disabled,
@@ -100,7 +111,7 @@ async function onElement(step: Step, check: OnElement): Promise<string | undefin
   const states: Partial<Record<string, Purpose>> = { checked: 'toggle', empty: 'content' };
   const purpose =
     check.test === 'count' ? 'count' : check.test === 'state' ? (states[check.state] ?? 'control') : 'content';
-  const locator = step.bindings.locator(check.target.main.name);
+  const locator = step.bindings.handed(check.target);
   if (locator)
     return until(step, async () => {
       const hit = await hitOn(step, locator, purpose);
@@ -170,7 +181,7 @@ export async function check(step: Step, phrase: Phrase): Promise<string | undefi
     const received = test === 'url' ? page.url() : await page.title();
     const url = test === 'url' ? new URL(received) : undefined;
     const forms = url
-      ? [received, url.pathname + url.search + url.hash].flatMap((form) => [form, querystring.unescape(form)])
+      ? [received, url.pathname + url.search + url.hash].flatMap((form) => [form, readable(form)])
       : [received];
     if (forms.some((form) => compares(how, expected, form, url !== undefined)) !== negated) return undefined;
     return `Expected the ${test === 'url' ? 'URL' : 'title'} ${negated ? 'not ' : ''}to ${VERBS[how]} ${showText(expected)}, but it is ${shown(received)}.`;

@@ -39,9 +39,10 @@ function aliasesOf(step: Step, name: string): Text[] {
   );
 }
 
-export function targetSight(step: Step, { readings, main, phrase, vague }: TargetPhrase, negated: boolean): Sight {
+export function targetSight(step: Step, target: TargetPhrase, negated: boolean): Sight {
+  const { readings, main, phrase, vague } = target;
   const { bindings, view, template } = step;
-  const locator = bindings.locator(main.name);
+  const locator = bindings.handed(target);
   if (locator)
     return async () => ({
       seen: (await locator.filter({ visible: true }).count()) > 0 ? locator.toString() : undefined,

@@ -110,8 +110,7 @@ export class Step {
     if (!isPassword) return;
     const [old, step] = [this.entry, withoutSecrets(this.#masked)];
     this.#entry = { ...old, step };
-    for (const change of this.session.ledger.changes)
-      if (change.file === old.file && change.step === old.step) change.step = step;
+    this.session.ledger.rekey(old, step);
   }
 
   /** The key of the step in its cache is the step as written, unless that would put a secret there. */

@@ -3,8 +3,9 @@ import type { Locator } from '@playwright/test';
 import { escapeRegExp, hash } from '../page/text.js';
 import type { Reading, Text } from '../page/types.js';
 import { isLocator } from '../page/view.js';
+import { splitAtSecrets } from '../redact/redactor.js';
 import { reveal, Secret } from '../redact/secret.js';
-import type { ReadingPhrase, ScopePhrase } from './parse/target.js';
+import type { ReadingPhrase, ScopePhrase, TargetPhrase } from './parse/target.js';
 import { escapeBraces, flatten, partsOf, type Phrase, type Template } from './parse/template.js';
 
 /** A list serves an upload of several files, or a choice of several options. */
@@ -105,6 +106,14 @@ export class Bindings {
     return isLocator(value) ? value : undefined;
   }
 
+  /** The Locator that a target consists of, if it does. */
+  handed({ main }: TargetPhrase): Locator | undefined {
+    const locator = this.locator(main.name);
+    if (locator && (main.scopes.length > 0 || main.ordinal))
+      throw new TypeError('Words cannot narrow a Locator. Narrow the Locator itself.');
+    return locator;
+  }
+
   #name(phrase: Phrase | undefined): Text | undefined {
     const text = phrase === undefined ? undefined : this.text(phrase);
     // An empty name would match anything.
@@ -133,10 +142,16 @@ export class Bindings {
   /** A text from the page, with `{name}` in place of each of this step's values. */
   abstract(text: string): string {
     const longestFirst = this.texts().toSorted((a, b) => b[1].length - a[1].length);
-    return longestFirst.reduce(
-      (result, [name, value]) => result.replace(standingAlone(value), () => `{${name}}`),
-      escapeBraces(text),
-    );
+    const inPlain = (piece: string): string =>
+      longestFirst.reduce(
+        (result, [name, value]) => result.replace(standingAlone(value), () => `{${name}}`),
+        escapeBraces(piece),
+      );
+    // A placeholder in the middle of a secret would keep the rest of it from being known for one.
+    const inSecret = (piece: string): string => (/^\{[^{}]+\}$/.test(inPlain(piece)) ? inPlain(piece) : piece);
+    return splitAtSecrets(text)
+      .map((piece, i) => (i % 2 ? inSecret(piece) : inPlain(piece)))
+      .join('');
   }
 
   /** Stands for the values of these placeholders in a choice that holds for them alone. */

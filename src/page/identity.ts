@@ -27,3 +27,6 @@ export function titleFits(code: string, title: string): boolean {
 export const rivalCode = (name: string): string => hash(steadyWords(name).join('') || keyOf(name).replace(/\d+/g, '0'));
 
 export const splitCodes = (codes: string | undefined): string[] => codes?.match(/.{4}/g) ?? [];
+
+/** Tells whether the texts that are to be redacted have changed. */
+export const hiddenCode = (texts: string[]): string => hash(texts.join('\n'), 7);

@@ -325,7 +325,7 @@ export type Request =
   | { op: 'frame'; index: number }
   | { op: 'activity' }
   | { op: 'never' }
-  | { op: 'hidden'; hide: string[] };
+  | { op: 'hidden'; hide: string[]; known?: string };
 
 export interface Activity {
   /** What shows that the page is still loading. A spinner is weaker evidence than the others. */

@@ -58,7 +58,7 @@ export class View {
         .locator(selectorFor(request))
         .textContent({ timeout: area.root === this.page ? 0 : ANSWER_TIMEOUT });
       const reply = JSON.parse(text ?? '') as Reply<Answer<Op>>;
-      for (const hidden of reply.hidden) conceal(hidden);
+      for (const hidden of reply.hidden) conceal(hidden, true);
       return reply;
     } catch (error) {
       if (error instanceof errors.TimeoutError) return undefined;

@@ -4,15 +4,20 @@ export const MASK = '***';
 
 /** Below this length a value is masked only where it stands as a word, or most text would be unreadable. */
 const SHORT = 6;
+const PIECE = 200;
+const OVERLAP = 20;
+/** The rest of a still longer value is masked only as it is written. */
+const MOST_SPELLED_PIECES = 100;
+/** Below this length the base64 of a value is too short to tell from other text. */
+const SHORTEST_IN_BASE64 = 8;
 /** Playwright colours the parts of a string that differ, which can put codes in the middle of a value. */
 const COLOUR = String.raw`(?:\x1b\[[\d;]*m)*`;
 const ENTITIES: Record<string, string> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": 'apos' };
 
-const values = new Map<string, { hint: string; pattern?: RegExp }>();
+const values = new Map<string, { hint: string; searches?: RegExp[] }>();
 const patterns = new Map<string, RegExp>();
 
 const escape = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
-const bare = (text: string): string => text.toLowerCase().replace(/[^a-z\d]/g, '');
 
 /** Every way that one character is written in JSON, a URL or HTML. */
 function spellings(character: string): string {
@@ -28,7 +33,7 @@ function spellings(character: string): string {
     .map((unit) => String.raw`\\+u${anyCase(unit.charCodeAt(0).toString(16).padStart(4, '0'))}`)
     .join('');
   const entity = `&(?:#0*${code}|#x${anyCase(code.toString(16))}${character in ENTITIES ? `|${ENTITIES[character]}` : ''});`;
-  return `(?:${character === "'" ? "''|" : ''}\\\\{0,7}${escape(character)}|${percent}|${unicode}|${entity})`;
+  return `(?:${character === "'" ? "''|" : ''}${percent}|${unicode}|${entity}|\\\\{0,7}${escape(character)})`;
 }
 
 /** The part of a value's base64 that does not depend on its neighbours, for each of the three alignments. */
@@ -49,21 +54,33 @@ function patternFor(value: string): RegExp {
   const cut =
     pieces.slice(0, 4).join('') +
     pieces
-      .slice(4, 200)
+      .slice(4)
       .map((piece) => `(?:${piece}|(?=…))`)
       .join('') +
     '(?=…)';
   // A plain word in another case is most likely a label, as with the password "password".
   const flags = /[^\p{L}]/u.test(value) ? 'giu' : 'gu';
-  return new RegExp([whole, cut, ...(value.length >= 9 ? inBase64(value) : [])].join('|'), flags);
+  return new RegExp([whole, cut, ...(value.length >= SHORTEST_IN_BASE64 ? inBase64(value) : [])].join('|'), flags);
 }
 
-/** From now on, `redact` removes this value. */
-export function conceal(value: string): void {
+/** A long value, such as a key file, is too much for one pattern. Its pieces overlap, so their masks merge into one. */
+function patternsFor(value: string): RegExp[] {
+  const characters = Array.from(value);
+  const count = Math.max(1, Math.ceil((characters.length - OVERLAP) / (PIECE - OVERLAP)));
+  return Array.from({ length: count }, (_, i) => {
+    const from = Math.max(0, Math.min(i * (PIECE - OVERLAP), characters.length - PIECE));
+    const piece = characters.slice(from, from + PIECE).join('');
+    return i < MOST_SPELLED_PIECES ? patternFor(piece) : new RegExp(escape(piece), 'g');
+  });
+}
+
+/** From now on, `redact` removes this value. A page's texts come by the thousand, and are not looked for in base64. */
+export function conceal(value: string, fromPage = false): void {
   const text = value.trim();
   if (!text || values.has(text)) return;
-  // Whatever its spelling, a value keeps its first plain letters and digits, which rules most values out cheaply.
-  values.set(text, { hint: text.length < 9 || values.size > 50 ? bare(/^[a-z\d]{1,4}/i.exec(text)?.[0] ?? '') : '' });
+  // In any other spelling a value keeps its first plain letters and digits, which rules most values out cheaply.
+  const start = /^[a-z\d]{1,4}/i.exec(text)?.[0].toLowerCase() ?? '';
+  values.set(text, { hint: fromPage || text.length < SHORTEST_IN_BASE64 ? start : '' });
 }
 
 export function concealPattern(source: string): void {
@@ -72,14 +89,14 @@ export function concealPattern(source: string): void {
 
 export const hasSecrets = (): boolean => values.size + patterns.size > 0;
 
-/** Masks `extra` too, without remembering it. */
-export function redact(text: string, extra: string[] = []): string {
-  if (!hasSecrets() && extra.length === 0) return text;
+/** The text in pieces, of which every second one is a secret. */
+export function splitAtSecrets(text: string, extra: string[] = []): string[] {
+  if (!hasSecrets() && extra.length === 0) return [text];
   const plain = text.replace(new RegExp(COLOUR, 'g'), '').toLowerCase();
   const present = [...values].filter(([, { hint }]) => plain.includes(hint));
   const searches = [
-    ...present.map(([value, entry]) => (entry.pattern ??= patternFor(value))),
-    ...extra.filter((value) => value.trim()).map((value) => patternFor(value.trim())),
+    ...present.flatMap(([value, entry]) => (entry.searches ??= patternsFor(value))),
+    ...extra.filter((value) => value.trim()).flatMap((value) => patternsFor(value.trim())),
     ...patterns.values(),
   ];
   // All matches are found in the original, so that masking one value cannot leave a part of another that overlaps it.
@@ -88,13 +105,19 @@ export function redact(text: string, extra: string[] = []): string {
       .filter(([match]) => match)
       .map(({ index, 0: match }) => [index, index + match.length] as const),
   );
-  let [result, end] = ['', 0];
+  const cuts = [0];
   for (const [from, to] of spans.toSorted((a, b) => a[0] - b[0])) {
-    if (from >= end) result += text.slice(end, from) + MASK;
-    end = Math.max(end, to);
+    if (cuts.length === 1 || from >= (cuts.at(-1) ?? 0)) cuts.push(from, to);
+    else cuts.push(Math.max(cuts.pop() ?? 0, to));
   }
-  return result + text.slice(end);
+  return cuts.map((cut, i) => text.slice(cut, cuts[i + 1]));
 }
+
+/** Masks `extra` too, without remembering it. */
+export const redact = (text: string, extra: string[] = []): string =>
+  splitAtSecrets(text, extra)
+    .map((piece, i) => (i % 2 ? MASK : piece))
+    .join('');
 
 /** Redacts every string in a JSON value. */
 export function redactDeep<Value>(value: Value, extra: string[] = []): Value {

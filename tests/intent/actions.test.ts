@@ -138,6 +138,16 @@ cases('actions', {
     page: `<script>setTimeout(() => document.body.insertAdjacentHTML('beforeend', '${button('Accept')}'), 300)</script><p>Hello`,
     does: ['accept'],
   },
+  'a key press is skipped with the optional action before it': {
+    steps: `await intent('type "x" into Search if it is shown and press Enter');`,
+    page: `<button autofocus data-does=pressed>Go</button>`,
+  },
+  'a long list is read again once it has changed': {
+    steps: `await intent('click Rename in the row for "Task 7"'); await intent('click Rename in the row for "Renamed"'); await intent.expect('"Task 7" is gone');`,
+    page: `<ul>${Array.from({ length: 300 }, (_, i) => `<li><span>Task ${i}</span> <button data-does=${i} onclick="previousElementSibling.firstChild.data = 'Renamed'">Rename</button></li>`).join('')}</ul>`,
+    does: ['7', '7'],
+    then: {},
+  },
   'a strict content security policy is no obstacle': {
     steps: `await intent('fill Name with "A"'); await intent.expect('Name has the value "A"');`,
     page: `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; require-trusted-types-for 'script'"><label>Name <input></label>`,

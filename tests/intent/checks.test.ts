@@ -151,6 +151,14 @@ cases('checks', {
       ['the error message is not shown', 'no error is shown', 'an error is shown', 'the error banner is gone'],
     ),
   },
+  'words that only seem to fit': {
+    page: `<a href=#>Cart <span>3</span></a><section><h2>Basket</h2><p>Nothing yet</p></section><button role=switch aria-checked=false>Alerts</button>
+      <script>history.replaceState(null, '', '?next=%2Fhome&q=blue%20mug')</script>`,
+    steps: table(
+      ['the URL contains "blue mug"', 'the Alerts switch is enabled', 'the Basket has no items'],
+      ['the URL contains "/home"', 'the cart has no items', 'the Basket is not empty', 'Alerts is enabled'],
+    ),
+  },
   'a failure says what was there': {
     page: `<p><label for=t>Total</label> <output id=t>$53.00</output></p>`,
     steps: `await intent.expect('the Total shows "$49.00"', {}, { timeout: 200 });`,

@@ -10,6 +10,10 @@ import { showActions, showCheck, showReading } from './show.ts';
 const seeded = { seed: 2, numRuns: 300 };
 
 const ACTIONS = [
+  ['fill Name with "Bob" and save', 'goal'],
+  ['fill Code with {code} if asked', 'goal'],
+  ['click Download when it appears', 'click [Download]'],
+  ['click Notify me when available', 'click [Notify me when available]'],
   ['click Sign in in the Account section', 'click section [Account] > [Sign in]'],
   ['click Sign in next to {name}', 'click near [{name}] > [Sign in]'],
   ['click Sign in', 'click [Sign in]'],
@@ -143,6 +147,12 @@ const ACTIONS = [
 ];
 
 const CHECKS = [
+  ['the page shows "Paid" in the row for Mina', 'visible row [Mina] > [Paid]'],
+  ['the Status is not Active', 'not text [Status] equals Active'],
+  ['the Status is Hidden', 'text [Status] equals Hidden'],
+  ['the Orders table is not empty', 'not count table [Orders] exactly 0'],
+  ['the page does not show errors', 'model'],
+  ['the page does not show Error or Warning', 'model'],
   ['there are 5 orders', 'model'],
   ['"Saved" is shown', 'visible [Saved]'],
   ['"Saved" is not shown', 'not visible [Saved]'],

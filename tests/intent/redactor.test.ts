@@ -43,9 +43,23 @@ test('a value is masked in base64, at any alignment', () => {
   }
 });
 
+test('a value stays masked in base64 after a page has given many texts to hide', () => {
+  for (let i = 0; i < 100; i++) redactor.conceal(`Patient ${i}`, true);
+  redactor.conceal('hunter22');
+  expect(redactor.redact(btoa('admin:hunter22'))).toBe('YWRta***');
+});
+
 test('a value that a preview cuts off, or that CSS capitalises, is masked', () => {
   redactor.conceal('Tr0ub4dor&3-long');
   expect(redactor.redact('<p>Key Tr0ub4do…</p> TR0UB4DOR&3-LONG')).toBe('<p>Key ***…</p> ***');
+});
+
+test('a value as long as a private key is masked', () => {
+  const key = Array.from({ length: 200 }, (_, i) => btoa(`line ${i} of a key that runs on and on, for ever?`)).join(
+    '\n',
+  );
+  redactor.conceal(key);
+  expect(redactor.redact(`key: ${JSON.stringify(key)}.`)).toBe('key: "***".');
 });
 
 test('overlapping values leave no part of either', () => {

@@ -7,7 +7,13 @@ import { serve } from '../support/site.ts';
 
 // Every value that must stay hidden has this mark. All but one reach the specs through the environment.
 const MARK = /marker/i;
-const env = { KEY: 'Kq7"marker<&>9 f', PLAIN: 'plain-marker-1', FIELD: 'field-marker-2', OTHER: 'other-marker-3' };
+const env = {
+  KEY: 'Kq7"marker<&>9 f',
+  PLAIN: 'plain-marker-1',
+  FIELD: 'field-marker-2',
+  OTHER: 'other-marker-3',
+  SKIPPED: 'skipped-marker-5',
+};
 
 const FORM = `<form onsubmit="return false"><label>Email <input></label><label>Password <input type=password></label><label>API key <input></label></form><p id=echo></p>
   <button id=covered>Retry</button><div id=cover></div>
@@ -32,8 +38,9 @@ const TESTS = {
   'a password field that is missing': `await intent('fill Passphrase with {p}', { p: process.env.OTHER }, { timeout: 300 });`,
   'a literal password': `await intent('fill Password with "literal-' + 'mar' + 'ker-4"');
     await intent('fill Email with "mina@example.test"');`,
+  'a skipped password': `await intent('fill Passphrase with {p} if it is shown', { p: process.env.SKIPPED });`,
   'text that the settings name': `await page.goto('/ward');
-    await intent('click the button that lets the patient go home');
+    await intent('click the button that lets {name} go home', { name: 'Ada' });
     await expect(page.locator('main')).toHaveText('nobody', { timeout: 200 });`,
   'named text with no step at all': `await page.goto('/ward');
     await expect(page.locator('main')).toHaveText('nobody', { timeout: 1000 });`,
@@ -84,7 +91,7 @@ test('the tests end as they should', () => {
   expect(
     Object.values(runs[0].tests).map(({ status }) => status),
     runs[0].output,
-  ).toEqual(['failed', 'failed', 'failed', 'passed', 'failed', 'passed', 'failed', 'failed']);
+  ).toEqual(['failed', 'failed', 'failed', 'passed', 'failed', 'passed', 'passed', 'failed', 'failed']);
   expect(runs[1].code, runs[1].output).toBe(0);
 });
 

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { linesOf } from '../../intent/prompts.js';
 import { clip } from '../../page/text.js';
 import { MASK, redact } from '../../redact/redactor.js';
-import { concealFields, concealState } from '../../scenario/credentials.js';
+import { concealFields, concealHeaders, concealState } from '../../scenario/credentials.js';
 import { isLogin, type Outgoing } from '../../scenario/requests.js';
 import { send } from '../../scenario/send.js';
 import type { Visitor, Visitors } from '../../scenario/visitor.js';
@@ -33,6 +33,8 @@ async function exchange({ context, sender }: Visitor, first: Outgoing, hide: str
   await response.dispose();
   const whole = new TextDecoder().decode(bytes.subarray(0, MOST_READ));
   const credentials = concealFields(whole);
+  const { 'www-authenticate': _challenge, ...answered } = response.headers();
+  concealHeaders(answered, false);
   concealState({ cookies: await context.cookies() });
   // Only a browser can tell which text a selector means.
   const isWithheld = hide.length > 0 && /html/i.test(response.headers()['content-type'] ?? '');

@@ -97,6 +97,15 @@ export class Ledger {
     if (isNew(change)) this.#recorded.add(keyOf(change, change.add));
   }
 
+  /** Moves this test's changes to another key, as when a step turns out to have a password in it. */
+  rekey({ file, step }: Entry, to: string): void {
+    for (const change of this.changes.filter((one) => one.file === file && one.step === step)) {
+      const wasNew = this.#recorded.delete(keyOf(change, change.add));
+      change.step = to;
+      if (wasNew) this.#recorded.add(keyOf(change, change.add));
+    }
+  }
+
   /** A check backs the heals before it: those among the first `count` changes. */
   confirm(count = this.changes.length): void {
     for (const { heal } of this.changes.slice(0, count)) if (heal) heal.confirmed = true;

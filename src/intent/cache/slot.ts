@@ -3,6 +3,7 @@ import { hash } from '../../page/text.js';
 import { isLocator, type View } from '../../page/view.js';
 import { MASK, redact } from '../../redact/redactor.js';
 import type { Settings } from '../../config/settings.js';
+import { withoutValues } from '../values.js';
 import type { Slot } from './variants.js';
 
 const NARROW = 600;
@@ -34,6 +35,6 @@ export function slotOf(view: View, { environment }: Settings, values: Iterable<s
     part: part || undefined,
     viewport: width < NARROW ? 'narrow' : width < MEDIUM ? 'medium' : undefined,
     environment: environment && !environment.isDefault ? environment.name : undefined,
-    scope: isLocator(root) ? hash(root.toString().replace(/\d+/g, '0')) : undefined,
+    scope: isLocator(root) ? hash(withoutValues(root.toString(), values).replace(/[\w-]*\d[\w-]*/g, '0')) : undefined,
   };
 }

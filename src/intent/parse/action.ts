@@ -32,13 +32,18 @@ export interface Action {
   loose?: boolean;
 }
 
-const OPTIONAL =
-  /,? (?:only )?(?:if|when) (?:(?:it|one|they|there)(?: is| are|['’]s) )?(?:shown|visible|present|displayed|there|available|(?:it|one) (?:appears|exists|shows(?: up)?))$/i;
+const SHOWS = `(?:it|one|they)(?:(?: is| are|['’]s) (?:shown|visible|present|displayed|there|available)| (?:appears|exists|shows(?: up)?))`;
+const OPTIONAL = new RegExp(`,? (?:only )?if (?:${SHOWS}|shown|visible|present|displayed)$`, 'i');
+/** Every step waits for its target, so these words add nothing. */
+const WAITING = new RegExp(`,? (?:when|once) ${SHOWS}$`, 'i');
 const KEY_BY_KEY = /,? (?:key by key|one key at a time|slowly)$/i;
 const NEXT_ACTION =
   /(?:,? and then|,? then|,? and|,|;) (?=(?:click|double-click|right-click|tap|hover|fill|type|enter|clear|select|choose|check|uncheck|press|hit|upload|drag) )/;
 /** "a valid address" describes a value; typing those words would not be what was meant. */
 const DESCRIBED = /^(?:an?|the|some|any|my|random|valid|invalid|today|tomorrow|yesterday)(?: |$)/;
+
+/** In "fill Name with Bob and save" the last words are no part of the value. */
+const RUNS_ON = new RegExp(`${MARK},| (?:and|then|if|when|unless|but) [a-z]`);
 
 export const unwrap = (phrase: Phrase): Phrase =>
   phrase.replace(/^(?:(?:please|now|then|and|when|given|I|we|the user) )+/i, '').replace(/(?<=[^.])\.$/, '');
@@ -57,7 +62,11 @@ function withValue(phrase: Phrase, pattern: string, unquoted = '.+?'): Record<st
 const TRAILING_SCOPE = `(?<scope>(?<=${MARK}) (?:in|inside|within|on|next to) .+| in the (?:row (?:for|with) .+|.*(?:dialog|section|form|card)))?`;
 
 function valued(verb: Verb, groups: Record<string, string | undefined> | undefined): Action | undefined {
-  if (groups?.value === undefined || (verb !== 'select' && DESCRIBED.test(groups.value))) return undefined;
+  if (
+    groups?.value === undefined ||
+    (verb !== 'select' && (DESCRIBED.test(groups.value) || RUNS_ON.test(groups.value)))
+  )
+    return undefined;
   return {
     verb,
     value: groups.value,
@@ -159,7 +168,7 @@ function single(template: Template, phrase: Phrase): Action | undefined {
 
 function withModifiers(template: Template, sentence: Phrase): Action | undefined {
   const [optional, keyByKey] = [OPTIONAL.test(sentence), KEY_BY_KEY.test(sentence.replace(OPTIONAL, ''))];
-  const phrase = sentence.replace(OPTIONAL, '').replace(KEY_BY_KEY, '');
+  const phrase = sentence.replace(OPTIONAL, '').replace(WAITING, '').replace(KEY_BY_KEY, '');
   const [, scope, rest] = /^((?:in|within|inside|on) [^,]+), (.+)$/i.exec(phrase) ?? [];
   const action = single(template, rest ?? phrase);
   if (!action) return undefined;

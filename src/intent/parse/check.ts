@@ -60,8 +60,12 @@ function compared(subject: Phrase, how: Comparison, groups: Groups): Check | und
   if (/^(?:the )?(?:page |current )?url$/i.test(subject))
     return { test: 'url', how: how === 'shows' ? 'contains' : how, expected, negated };
   if (/^(?:the )?(?:page|document|tab|browser) title$/i.test(subject)) return { test: 'title', how, expected, negated };
+  // "does not show errors" describes what must be absent, and those very words are absent from any page.
+  if (negated && /^\p{Ll}[\p{L} -]*$| or /u.test(expected)) return undefined;
   if (/^(?:the |this )?(?:page|screen)$|^it$/i.test(subject))
-    return { test: 'page', how: how === 'contains' ? how : 'shows', expected, negated };
+    return groups.scope
+      ? visible(expected, groups, false)
+      : { test: 'page', how: how === 'contains' ? how : 'shows', expected, negated };
   return { test: 'text', target: parseTarget(subject + (groups.scope ?? '')), how, expected, negated };
 }
 
@@ -108,6 +112,7 @@ const FORMS: [string, (groups: Groups & { subject: string }) => Check | undefine
   [`(?<subject>.+?) ${DOES}(?:ha(?:s|ve) (?:the |a )?value(?: of)?|is set to) (?<expected>.+)`, valued],
   [`the value of (?<subject>.+?) ${IS} (?<expected>.+)`, valued],
   [`(?<expected>${MARK}) ${IS} selected in (?<subject>.+)`, valued],
+  [`(?<subject>.*(?:list|table|grid)) ${IS} empty`, (groups) => counted(groups.subject, { ...groups, count: '0' })],
   // Only a dialog or a menu is open by being shown. For a ticket it is a value.
   [
     `(?<subject>.*(?:dialog|modal|pop-?up|menu|panel)) ${IS} (?<state>open|closed)`,
@@ -155,6 +160,7 @@ const FORMS: [string, (groups: Groups & { subject: string }) => Check | undefine
         : undefined,
   ],
 ];
+const STATUS = new RegExp(`^(?<subject>.+?) ${IS} (?<expected>[A-Z]\\w+)$`);
 const PATTERNS = FORMS.map(([source, build]) => [new RegExp(`^${source}$`, 'i'), build] as const);
 
 export function parseCheck(sentence: Phrase): Check | undefined {
@@ -162,6 +168,9 @@ export function parseCheck(sentence: Phrase): Check | undefined {
   if (isMark(phrase)) return visible(phrase, {}, false);
   // Two claims in one step would be read as one claim about a strange name.
   if (new RegExp(`(?:${MARK}|shown|visible|abled|checked|gone) (?:and|or|but) `, 'i').test(phrase)) return undefined;
+  // With a capital, "Enabled" or "Hidden" is the text of a status.
+  const status = STATUS.exec(phrase)?.groups;
+  if (status) return compared(status.subject ?? '', 'equals', status);
   for (const [pattern, build] of PATTERNS) {
     const groups = pattern.exec(phrase)?.groups;
     const check = groups && build({ ...groups, subject: groups.subject ?? '' });

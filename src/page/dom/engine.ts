@@ -7,6 +7,7 @@ import { aim, stateAfter } from './aim.js';
 import { showsText } from './content.js';
 import { cssOf, describe, handleOf, pointOn } from './describe.js';
 import { BLOCKED_RANK } from './find.js';
+import { hiddenCode } from '../identity.js';
 import { activity, hiddenTexts, outline } from './overview.js';
 import { findAndKeep, plainCode } from './plain.js';
 import { rivalsOf } from './rivals.js';
@@ -120,7 +121,7 @@ function serve(root: Element, request: Request): Element[] {
       return carrier(activity());
     case 'hidden': {
       const texts = hiddenTexts(request.hide);
-      return texts.length > 0 ? carrier(texts) : [];
+      return hiddenCode(texts) === request.known ? [] : carrier(texts);
     }
     default: {
       const [result, narrowed] = answer(root, request);

@@ -9,8 +9,6 @@ import { stateOf } from './state.js';
 import { all, attribute } from './tree.js';
 import { isConcealed, isDisabled, isVisible } from './visible.js';
 
-const reported = new Set<string>();
-
 /** The page as text, with its controls and their states marked. */
 export function outline(root: Element, limit: number): string {
   const text = textWith(root, (element) => {
@@ -29,7 +27,7 @@ export function outline(root: Element, limit: number): string {
   return clip(linesOf(text).join('\n'), limit);
 }
 
-/** The texts under the given selectors that the worker has not been told of. */
+/** The texts under the given selectors. All are sent each time, since an answer can be lost to a timeout. */
 export function hiddenTexts(selectors: string[] = []): string[] {
   const elements = selectors
     .flatMap((selector) => all([document.documentElement], selector))
@@ -41,9 +39,7 @@ export function hiddenTexts(selectors: string[] = []): string[] {
     ...['aria-label', 'title', 'alt'].map((name) => attribute(element, name)),
     element.matches('input:not([type=checkbox],[type=radio]),textarea') ? (element as HTMLInputElement).value : '',
   ]);
-  return texts
-    .map((text) => text.trim())
-    .filter((text) => /[\p{L}\p{N}]/u.test(text) && !reported.has(text) && reported.add(text));
+  return texts.map((text) => text.trim()).filter((text) => /[\p{L}\p{N}]/u.test(text));
 }
 
 export function activity(): Activity {
