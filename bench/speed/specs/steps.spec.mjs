@@ -18,10 +18,12 @@ test('small', async ({ page, intent, baseURL, launchOptions }) => {
   );
   await peer?.record('click Sign in', { role: 'button', text: 'Sign in', method: 'click' });
   const email = (round) => `user${round}@example.test`;
+  const field = page.getByRole('textbox', { name: 'Email' });
   const steps = {
     fill: {
       ours: (round) => intent('fill Email with {email}', { email: email(round) }),
-      role: (round) => page.getByRole('textbox', { name: 'Email' }).fill(email(round)),
+      role: (round) => field.fill(email(round)),
+      checked: (round) => field.fill(email(round)).then(() => expect(field).toHaveValue(email(round))),
       ...(peer && { peer: (round) => peer.act('fill Email with %email%', { email: email(round) }) }),
     },
     click: {
@@ -69,7 +71,7 @@ for (const size of [1000, 10_000])
     };
     const clicked = async (way, round) =>
       expect(await takeClick(way === 'peer' ? peer.page : page)).toBe(String(rowOf(round)));
-    report(await interleave(ways, rounds(size === 1000 ? 80 : 15), clicked));
+    report(await interleave(ways, rounds(size === 1000 ? 120 : 15), clicked));
     await peer?.close();
   });
 
