@@ -11,6 +11,7 @@ const entryPoints = {
   index: 'src/index.ts',
   config: 'src/config/index.ts',
   reporter: 'src/report/index.ts',
+  kit: 'src/kit.ts',
   cli: 'src/cli/index.ts',
   generate: 'src/scans/generate.ts',
 };
@@ -58,8 +59,9 @@ const queryAll = (root, selector) => (loaded ??= load()).queryAll(root, selector
 return { queryAll, query: (root, selector) => queryAll(root, selector)[0] };
 })()`;
 fs.writeFileSync(path.join(dist, 'engine.js'), engine);
-fs.cpSync(path.join(root, 'src/intent/prompts'), path.join(dist, 'prompts'), { recursive: true });
-fs.cpSync(path.join(root, 'src/agent/prompts'), path.join(dist, 'prompts'), { recursive: true });
+for (const folder of fs.readdirSync(path.join(root, 'src'), { recursive: true }))
+  if (path.basename(folder) === 'prompts')
+    fs.cpSync(path.join(root, 'src', folder), path.join(dist, 'prompts'), { recursive: true });
 fs.cpSync(path.join(root, 'skills'), path.join(dist, 'skills'), { recursive: true });
 
 const tsc = path.join(root, 'node_modules/typescript/bin/tsc');

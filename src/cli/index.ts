@@ -6,6 +6,30 @@ import { EXIT, type Command } from './command.js';
 import { findRoot, takeConfig } from './root.js';
 
 const COMMANDS = new Map<string, { does: string; load: () => Promise<Command> }>([
+  ['init', { does: 'Add intentwright to a new or an existing Playwright project', load: () => import('./init.js') }],
+  ['explore', { does: 'Explore the app and write draft specs', load: () => import('./explore.js') }],
+  [
+    'import',
+    {
+      does: 'Write draft API specs from an OpenAPI document or a Postman collection',
+      load: () => import('./import.js'),
+    },
+  ],
+  [
+    'fill-coverage',
+    { does: 'Write drafts for the pages and endpoints that no test touches', load: () => import('./fill-coverage.js') },
+  ],
+  ['run', { does: 'Run tests by environment, tag, priority or last failed', load: () => import('./run.js') }],
+  ['regression', { does: 'Run every active test', load: () => import('./regression.js') }],
+  [
+    'analyze-failure',
+    { does: 'Classify the failures of the last run again', load: () => import('./analyze-failure.js') },
+  ],
+  ['triage', { does: 'Repair stale tests, as a patch', load: () => import('./triage.js') }],
+  ['promote', { does: 'List drafts, or make them active', load: () => import('./promote.js') }],
+  ['findings', { does: 'List findings, or decide about them', load: () => import('./findings.js') }],
+  ['serve', { does: 'Run tests on a schedule or by webhook, with a live page', load: () => import('./serve.js') }],
+  ['review', { does: 'Review a branch, and comment on its pull request', load: () => import('./review.js') }],
   ['heals', { does: 'List, accept or reject the heals of a run', load: () => import('./heals/index.js') }],
   ['mend', { does: 'Repair step caches that are conflicted or corrupt', load: () => import('./mend.js') }],
   [
@@ -20,7 +44,7 @@ const COMMANDS = new Map<string, { does: string; load: () => Promise<Command> }>
 
 const HELP = `Usage: intentwright COMMAND [options]
 
-${[...COMMANDS].map(([name, { does }]) => `  ${name.padEnd(8)} ${does}`).join('\n')}
+${[...COMMANDS].map(([name, { does }]) => `  ${name.padEnd(16)} ${does}`).join('\n')}
 
   -c, --config PATH   The Playwright config or its folder. Default: the nearest at or above the working directory
   -h, --help          This text, or after a command, how to use it

@@ -1,17 +1,13 @@
 /** The shape of `intentwright.config.yaml`. */
 import * as z from 'zod/mini';
+import { classifySettings } from './sections/classify.js';
+import { driveSettings } from './sections/drive.js';
+import { generateSettings } from './sections/generate.js';
+import { reportSettings } from './sections/report.js';
+import { user } from './sections/user.js';
+import { count, some, text, texts, url } from './sections/values.js';
 
 export const MODES = ['auto', 'replay', 'refresh'] as const;
-
-export const isWebURL = (value: string): boolean => /^https?:\/\//i.test(value) && URL.canParse(value);
-
-const text = z.string().check(z.minLength(1, 'must not be empty'));
-const texts = z.array(text);
-const url = z
-  .string()
-  .check(z.refine((value) => value.includes('${') || isWebURL(value), 'must be an http or https URL'));
-const count = z.int().check(z.minimum(0, 'must not be negative'));
-const some = z.int().check(z.minimum(1, 'must be 1 or more'));
 
 function isPattern(source: string): boolean {
   try {
@@ -29,13 +25,6 @@ const modelOptions = z.strictObject({
   log: z.optional(z.boolean()),
 });
 const model = z.union([modelOptions, text, z.literal(false)]);
-
-const user = z.strictObject({
-  username: z.optional(text),
-  password: z.optional(text),
-  headers: z.optional(z.record(z.string(), text)),
-  storageState: z.optional(text),
-});
 
 const environment = z.strictObject({
   baseURL: z.optional(url),
@@ -67,7 +56,10 @@ export const settingsFile = z.strictObject({
   skills: z.optional(text),
   agent: z.optional(z.partial(z.strictObject({ turns: some, depth: some, parallel: some, requestsPerSecond: some }))),
   environments: z.optional(z.record(z.string(), environment)),
-  generate: z.optional(z.strictObject({ start: z.optional(texts), imports: z.optional(texts) })),
+  ...generateSettings,
+  ...classifySettings,
+  ...reportSettings,
+  ...driveSettings,
 });
 
 export type SettingsFile = z.infer<typeof settingsFile>;

@@ -1,6 +1,7 @@
 /** The settings in force: the file, then the chosen environment, then environment variables. */
 import { readSettingsFile, SETTINGS_FILE } from './file.js';
-import { isWebURL, MODES, type Mode, type SettingsFile } from './schema.js';
+import { MODES, type Mode, type SettingsFile } from './schema.js';
+import { isWebURL } from './sections/values.js';
 
 export interface ModelSettings {
   name: string;

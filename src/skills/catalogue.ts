@@ -1,11 +1,11 @@
 /** The tools that a skill may name, and which of them its `tools` key gives it. Pure. */
 
 export const CATEGORIES = {
-  browser: ['browser_open', 'browser_steps', 'browser_look'],
-  api: ['http_request', 'http_login'],
-  security: [],
+  browser: ['browser_open', 'browser_steps', 'browser_look', 'audit_accessibility', 'audit_performance'],
+  api: ['http_request', 'http_login', 'list_endpoints'],
+  security: ['security_probe'],
   memory: ['memory_search', 'memory_add'],
-  scenario: [],
+  scenario: ['list_scenarios', 'save_ui_scenario', 'save_api_scenario'],
   reporting: ['report_finding', 'list_findings'],
   orchestration: ['invoke_skill', 'spawn_subagent'],
 } as const;

@@ -1,0 +1,2 @@
+/** Security, accessibility and performance checks, under `generate`. */
+export const auditSettings = {};

@@ -1,0 +1,2 @@
+/** What the reporter may send to a model, and how long it waits. */
+export const classifySettings = {};

@@ -1,0 +1,2 @@
+/** The bounds of exploring, under `generate`. */
+export const crawlSettings = {};

@@ -1,0 +1,2 @@
+/** Schedules, the server and reviews. */
+export const driveSettings = {};

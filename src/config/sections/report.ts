@@ -1,0 +1,2 @@
+/** History, findings and flaky tests. */
+export const reportSettings = {};
