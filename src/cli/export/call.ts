@@ -3,8 +3,9 @@ import type { Node } from '@babel/types';
 import { flatten, lift, partsOf, type Phrase, type Template } from '../../intent/parse/template.js';
 import { namesIn } from '../../intent/values.js';
 import { quote } from '../../page/code.js';
+import { bare, isCall, memberOf, nameOf, stringOf, type Call } from '../../source/nodes.js';
 import type { Filler } from './chain.js';
-import { bare, isCall, memberOf, nameOf, stringOf, Unexportable, type Call, type Source } from './syntax.js';
+import { Unexportable, type Source } from './syntax.js';
 
 type Part = string | { name: string };
 

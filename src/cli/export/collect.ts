@@ -3,19 +3,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { CACHE_SUFFIX } from '../../intent/cache/file.js';
 import { quote } from '../../page/code.js';
-import { readText } from '../../store/files.js';
-import { specifierIn } from './imports.js';
-import { propertyOf, Source, stringOf, SUPPORT } from './syntax.js';
+import { CODE, isFile, isInside, Modules } from '../../source/modules.js';
+import { stringOf } from '../../source/nodes.js';
+import { pathFrom, readText } from '../../store/files.js';
+import { Source, SUPPORT } from './syntax.js';
 
-const CODE = /\.[cm]?[jt]sx?$/;
 const SPEC = /\.(?:spec|test|setup|teardown)\.[cm]?[jt]sx?$/;
 export const CONFIG = /^playwright[\w.-]*\.config\.[cm]?[jt]s$/;
 const SKIPPED = /^(?:\..*|node_modules|test-results|(?:playwright|blob|intentwright)-report|dist|coverage)$/;
-const ENDINGS = ['', '.ts', '.tsx', '.js', '.jsx', '.mts', '.mjs', '.cts', '.cjs', '.json', '/index.ts', '/index.js'];
 const OTHER_RUNNER = /^(?:vitest|node:test|@jest\/globals|bun:test)$/;
-
-const slashed = (file: string): string => file.split(path.sep).join('/');
-const isFile = (file: string): boolean => fs.existsSync(file) && fs.statSync(file).isFile();
 
 export interface Collected {
   sources: Source[];
@@ -37,60 +33,10 @@ function filesIn(root: string, folder: string): string[] {
     });
 }
 
-/** Where the `paths` and `baseUrl` of tsconfig.json may send an import. */
-function aliasesOf(root: string): (specifier: string) => string[] {
-  const { nodes } = new Source('tsconfig.json', `(${readText(path.join(root, 'tsconfig.json')) ?? '{}'}\n)`);
-  const option = (name: string) =>
-    nodes.flatMap((node) => (node.type === 'ObjectExpression' && propertyOf(node, name)?.value) || [])[0];
-  const [base, paths] = [stringOf(option('baseUrl')), option('paths')];
-  const rules = (paths?.type === 'ObjectExpression' ? paths.properties : []).flatMap((rule) =>
-    rule.type === 'ObjectProperty' && rule.value.type === 'ArrayExpression'
-      ? rule.value.elements.map((to) => [stringOf(rule.key) ?? '', stringOf(to ?? undefined) ?? ''] as const)
-      : [],
-  );
-  return (specifier) =>
-    [...rules, ...(base === undefined ? [] : [['*', '*'] as const])].flatMap(([from, to]) => {
-      const prefix = from.replace(/\*$/, '');
-      const fits = from.endsWith('*') ? specifier.startsWith(prefix) : specifier === from;
-      return fits
-        ? path.resolve(
-            root,
-            base ?? '.',
-            to.replace('*', () => specifier.slice(prefix.length)),
-          )
-        : [];
-    });
-}
-
 export function collect(root: string, target: string): Collected {
   const files = filesIn(root, '');
-  const aliases = aliasesOf(root);
-  const relative = (file: string): string => slashed(path.relative(root, file));
-  const isInside = (file: string): boolean => !/^\.\.(?:\/|$)/.test(file) && !path.isAbsolute(file);
-  const parsed = new Map<string, Source>();
-  const sourceOf = (file: string): Source =>
-    parsed.get(file) ?? (parsed.set(file, new Source(file, readText(path.join(root, file)) ?? '')).get(file) as Source);
-
-  const importsOf = (file: string) =>
-    sourceOf(file).nodes.flatMap((parent) => {
-      const node = specifierIn(parent);
-      const name = stringOf(node);
-      if (!node || !name) return [];
-      const bases = name.startsWith('.') ? [path.resolve(root, path.dirname(file), name)] : aliases(name);
-      const tries = bases.flatMap((base) => [
-        ...ENDINGS.map((ending) => base + ending),
-        base.replace(/js(x?)$/, 'ts$1'),
-      ]);
-      const found = tries.find(isFile);
-      return { node, name, file: found && relative(found) };
-    });
-  const closure = (start: string[]): Set<string> => {
-    const reached = new Set(start);
-    for (const file of reached)
-      for (const one of CODE.test(file) ? importsOf(file) : [])
-        if (one.file && isInside(one.file)) reached.add(one.file);
-    return reached;
-  };
+  const relative = (file: string): string => pathFrom(root, file);
+  const { sourceOf, importsOf, closure } = new Modules(root, Source);
   const usesPlaywright = (file: string): boolean => {
     try {
       if (importsOf(file).some(({ name }) => OTHER_RUNNER.test(name))) return false;
@@ -147,7 +93,7 @@ export function collect(root: string, target: string): Collected {
     for (const { node, name, file } of importsOf(source.file)) {
       if (!file || isInside(file) || !name.startsWith('.')) continue;
       const folder = path.dirname(source.file);
-      source.replace(node, quote(slashed(path.relative(path.join(target, folder), path.resolve(root, folder, name)))));
+      source.replace(node, quote(pathFrom(path.join(target, folder), path.resolve(root, folder, name))));
       if (/['"]intentwright['"/]|\bintent[(.]/.test(readText(path.resolve(root, file)) ?? ''))
         source.report(node, name, 'This file has steps but lies outside the project, so it was not exported.');
     }

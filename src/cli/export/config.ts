@@ -4,8 +4,9 @@ import type { Node } from '@babel/types';
 import type { SettingsFile } from '../../config/schema.js';
 import { chooseEnvironment } from '../../config/settings.js';
 import { quote } from '../../page/code.js';
+import { bare, isCall, memberOf, nameOf, propertyOf, stringOf } from '../../source/nodes.js';
 import { OURS } from './imports.js';
-import { bare, isCall, memberOf, nameOf, propertyOf, stringOf, type Source } from './syntax.js';
+import type { Source } from './syntax.js';
 
 export interface Surroundings {
   settings: SettingsFile;

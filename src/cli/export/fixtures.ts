@@ -1,8 +1,9 @@
 /** Takes the `intent` fixture out of tests and hooks. Its page stands in for it wherever it was handed on. */
 import type { Node } from '@babel/types';
-import { walk } from '../source.js';
+import { isCall, isPropertyName, memberOf, nameOf, propertyOf } from '../../source/nodes.js';
+import { walk } from '../../source/parse.js';
 import { isFunction, type Receivers } from './receivers.js';
-import { isCall, isPropertyName, memberOf, nameOf, propertyOf, type Source } from './syntax.js';
+import type { Source } from './syntax.js';
 
 /** Playwright calls the function, and so reads its first parameter as a list of fixtures. */
 function takesFixtures(source: Source, node: Node & { params: Node[] }): boolean {

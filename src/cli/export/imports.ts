@@ -2,7 +2,9 @@
 import path from 'node:path';
 import type { Node } from '@babel/types';
 import { quote } from '../../page/code.js';
-import { isCall, nameOf, stringOf, SUPPORT, type Source } from './syntax.js';
+import { specifierIn } from '../../source/modules.js';
+import { stringOf, nameOf } from '../../source/nodes.js';
+import { SUPPORT, type Source } from './syntax.js';
 
 export const OURS = /^intentwright(?:\/|$)/;
 
@@ -14,14 +16,6 @@ const TYPES: Record<string, string> = {
   CheckOptions: 'Options',
   IntentOptions: 'NoOptions',
 };
-
-/** The string in an import, a re-export or a `require`. */
-export function specifierIn(node: Node): Node | undefined {
-  if (node.type === 'TSImportType') return node.argument;
-  if (isCall(node))
-    return node.callee.type === 'Import' || nameOf(node.callee) === 'require' ? node.arguments[0] : undefined;
-  return /^(?:Import|Export)/.test(node.type) && 'source' in node ? (node.source ?? undefined) : undefined;
-}
 
 export function relativeImport(from: string, to: string): string {
   const relative = path.posix.relative(path.posix.dirname(from), to);

@@ -6,6 +6,7 @@ import { format } from 'prettier';
 import { readSettingsFile } from '../../config/file.js';
 import { CACHE_SUFFIX, readCache } from '../../intent/cache/file.js';
 import type { Steps } from '../../intent/cache/format.js';
+import { commentText } from '../../source/nodes.js';
 import { readText } from '../../store/files.js';
 import { EXIT, type Context } from '../command.js';
 import { collect, CONFIG } from './collect.js';
@@ -14,7 +15,7 @@ import { adoptImports, replaceImports } from './imports.js';
 import { receiversIn } from './receivers.js';
 import { replaceSteps } from './steps.js';
 import { SUPPORT_FILES } from './support.js';
-import { commentText, SUPPORT, type Gap, type Source } from './syntax.js';
+import { SUPPORT, type Gap, type Source } from './syntax.js';
 
 const DEFAULT_FOLDER = 'playwright-export';
 

@@ -1,8 +1,9 @@
 /** Works out which expressions in the source are `intent`, under whatever name it has been handed on. */
 import type { Node } from '@babel/types';
 import type { Steps } from '../../intent/cache/format.js';
+import { bare, isCall, memberOf, nameOf, propertyOf, stringOf } from '../../source/nodes.js';
 import { assignmentIn } from './call.js';
-import { bare, isCall, memberOf, nameOf, propertyOf, stringOf, type Source } from './syntax.js';
+import type { Source } from './syntax.js';
 
 export type Method = 'do' | 'expect' | 'judge' | 'read' | 'locate' | 'on';
 

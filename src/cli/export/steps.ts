@@ -7,12 +7,13 @@ import { lift, MARK } from '../../intent/parse/template.js';
 import { quote } from '../../page/code.js';
 import { escapeRegExp, hash } from '../../page/text.js';
 import { MASK } from '../../redact/redactor.js';
+import { bare, commentText, isCall, memberOf, stringOf, type Call } from '../../source/nodes.js';
 import { actionLines, type Line } from './actions.js';
 import { StepCall } from './call.js';
 import { checkCalls, readingOf } from './checks.js';
 import { replaceFixture } from './fixtures.js';
 import { isFunction, type Method, type Receivers } from './receivers.js';
-import { bare, commentText, isCall, memberOf, stringOf, Unexportable, type Call, type Source } from './syntax.js';
+import { Unexportable, type Source } from './syntax.js';
 import { requiredTarget, type Recorded } from './targets.js';
 
 const HIDDEN_TEXT = String.raw`(?:["'“‘«\x60](?:\\.|[^"”»\x60])*["'”’»\x60]|[^\s"]+)`;

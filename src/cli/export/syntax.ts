@@ -1,7 +1,8 @@
 /** A source file under rewriting: its tree, its edits, and the names that it has and needs. */
-import type { Node, ObjectExpression, ObjectPattern, ObjectProperty } from '@babel/types';
+import type { Node } from '@babel/types';
 import MagicString from 'magic-string';
-import { parseSource, walk } from '../source.js';
+import { isPropertyName } from '../../source/nodes.js';
+import { Tree } from '../../source/tree.js';
 
 /** The folder of the helpers that exported tests import. */
 export const SUPPORT = 'plain-steps';
@@ -16,47 +17,19 @@ export interface Gap {
   reason: string;
 }
 
-export class Source {
-  /** From the project root, with forward slashes. */
-  readonly file: string;
-  readonly text: string;
+export class Source extends Tree {
   readonly edits: MagicString;
-  /** Each node comes before those below it. */
-  readonly nodes: Node[] = [];
   readonly gaps: Gap[] = [];
   /** The names to import, each with what it is called here. */
   readonly needs = new Map<string, string>();
-  readonly #parents = new Map<Node, Node | undefined>();
   readonly #given = new Map<Node, Set<string>>();
   readonly #taken = new Set<string>();
 
   constructor(file: string, text: string) {
-    this.file = file;
-    this.text = text.replaceAll('\r\n', '\n');
+    super(file, text.replaceAll('\r\n', '\n'));
     this.edits = new MagicString(this.text);
-    try {
-      walk(parseSource(file, this.text).program, (node, parent) => {
-        this.nodes.push(node);
-        this.#parents.set(node, parent);
-        if (node.type === 'Identifier' && !isPropertyName(node, parent)) this.#taken.add(node.name);
-      });
-    } catch (error) {
-      throw new Error(`${file} cannot be parsed: ${(error as Error).message}. Nothing was written.`, { cause: error });
-    }
-  }
-
-  parentOf(node: Node): Node | undefined {
-    return this.#parents.get(node);
-  }
-
-  ancestorsOf(node: Node): Node[] {
-    const parent = this.parentOf(node);
-    return parent ? [parent, ...this.ancestorsOf(parent)] : [];
-  }
-
-  /** The code as it was written. */
-  written(node: Node): string {
-    return this.text.slice(node.start ?? 0, node.end ?? 0);
+    for (const node of this.nodes)
+      if (node.type === 'Identifier' && !isPropertyName(node, this.parentOf(node))) this.#taken.add(node.name);
   }
 
   /** The code with the edits so far. */
@@ -99,56 +72,3 @@ export class Source {
     this.gaps.push({ file: this.file, line: node.loc?.start.line ?? 1, step, reason });
   }
 }
-
-export const isPropertyName = (node: Node, parent: Node | undefined): boolean =>
-  parent !== undefined &&
-  !('computed' in parent && parent.computed) &&
-  (('property' in parent && parent.property === node) || ('key' in parent && parent.key === node));
-
-/** An expression without its casts and non-null marks. */
-export const bare = (node: Node): Node =>
-  node.type === 'TSAsExpression' || node.type === 'TSNonNullExpression' || node.type === 'TSSatisfiesExpression'
-    ? bare(node.expression)
-    : node;
-
-export function nameOf(node: Node | null | undefined): string | undefined {
-  if (node?.type === 'PrivateName') return `#${node.id.name}`;
-  return node?.type === 'Identifier' ? node.name : node?.type === 'StringLiteral' ? node.value : undefined;
-}
-
-/** The value of a string that the source spells out. */
-export function stringOf(node: Node | undefined): string | undefined {
-  const plain = node && bare(node);
-  if (plain?.type === 'StringLiteral') return plain.value;
-  if (plain?.type === 'TemplateLiteral' && plain.expressions.length === 0)
-    return plain.quasis[0]?.value.cooked ?? undefined;
-  if (plain?.type !== 'BinaryExpression' || plain.operator !== '+') return undefined;
-  const [left, right] = [stringOf(plain.left), stringOf(plain.right)];
-  return left === undefined || right === undefined ? undefined : left + right;
-}
-
-export const propertyOf = (object: ObjectExpression | ObjectPattern, name: string): ObjectProperty | undefined =>
-  (object.properties as Node[]).findLast(
-    (one): one is ObjectProperty => one.type === 'ObjectProperty' && !one.computed && nameOf(one.key) === name,
-  );
-
-/** The object and the name in `object.name`. */
-export function memberOf(node: Node): { object: Node; name: string } | undefined {
-  const plain = bare(node);
-  if (plain.type !== 'MemberExpression' && plain.type !== 'OptionalMemberExpression') return undefined;
-  const name = plain.computed ? stringOf(plain.property) : nameOf(plain.property);
-  return name === undefined ? undefined : { object: plain.object, name };
-}
-
-export type Call = Extract<Node, { type: 'CallExpression' | 'OptionalCallExpression' }>;
-
-export const isCall = (node: Node | undefined): node is Call =>
-  node?.type === 'CallExpression' || node?.type === 'OptionalCallExpression';
-
-/** Text as a comment that nothing in it can end, and that no compiler takes for a pragma. */
-export const commentText = (text: string): string =>
-  text
-    .replace(/[\s\p{Cc}]+/gu, ' ')
-    .replaceAll('*/', '* /')
-    .replace(/(?<!\w)@/g, '(at)')
-    .trim();

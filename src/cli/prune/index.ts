@@ -6,7 +6,7 @@ import { counted, printable } from '../../report/heals.js';
 import { pathFrom, readText } from '../../store/files.js';
 import { eachCache, shown } from '../caches.js';
 import type { Context } from '../command.js';
-import { parseSource } from '../source.js';
+import { parseSource } from '../../source/parse.js';
 import { sayingsOf } from './sayings.js';
 
 export const usage = `Usage: intentwright prune [--write] [--json] [FILE|FOLDER...]

@@ -1,6 +1,6 @@
 /** The steps that a source file could say, found without running it. Pure. */
 import type { CallExpression, File, Node, OptionalCallExpression } from '@babel/types';
-import { walk } from '../source.js';
+import { walk } from '../../source/parse.js';
 import { bare, isMember, isNamedIntent, mayBeIntent, nameOf, type Names } from './callees.js';
 
 /** Fixed texts, with any text at all between each two. */

@@ -1,0 +1,55 @@
+/** Small questions about a node of a syntax tree. */
+import type { Node, ObjectExpression, ObjectPattern, ObjectProperty } from '@babel/types';
+
+export const isPropertyName = (node: Node, parent: Node | undefined): boolean =>
+  parent !== undefined &&
+  !('computed' in parent && parent.computed) &&
+  (('property' in parent && parent.property === node) || ('key' in parent && parent.key === node));
+
+/** An expression without its casts and non-null marks. */
+export const bare = (node: Node): Node =>
+  node.type === 'TSAsExpression' || node.type === 'TSNonNullExpression' || node.type === 'TSSatisfiesExpression'
+    ? bare(node.expression)
+    : node;
+
+export function nameOf(node: Node | null | undefined): string | undefined {
+  if (node?.type === 'PrivateName') return `#${node.id.name}`;
+  return node?.type === 'Identifier' ? node.name : node?.type === 'StringLiteral' ? node.value : undefined;
+}
+
+/** The value of a string that the source spells out. */
+export function stringOf(node: Node | undefined): string | undefined {
+  const plain = node && bare(node);
+  if (plain?.type === 'StringLiteral') return plain.value;
+  if (plain?.type === 'TemplateLiteral' && plain.expressions.length === 0)
+    return plain.quasis[0]?.value.cooked ?? undefined;
+  if (plain?.type !== 'BinaryExpression' || plain.operator !== '+') return undefined;
+  const [left, right] = [stringOf(plain.left), stringOf(plain.right)];
+  return left === undefined || right === undefined ? undefined : left + right;
+}
+
+export const propertyOf = (object: ObjectExpression | ObjectPattern, name: string): ObjectProperty | undefined =>
+  (object.properties as Node[]).findLast(
+    (one): one is ObjectProperty => one.type === 'ObjectProperty' && !one.computed && nameOf(one.key) === name,
+  );
+
+/** The object and the name in `object.name`. */
+export function memberOf(node: Node): { object: Node; name: string } | undefined {
+  const plain = bare(node);
+  if (plain.type !== 'MemberExpression' && plain.type !== 'OptionalMemberExpression') return undefined;
+  const name = plain.computed ? stringOf(plain.property) : nameOf(plain.property);
+  return name === undefined ? undefined : { object: plain.object, name };
+}
+
+export type Call = Extract<Node, { type: 'CallExpression' | 'OptionalCallExpression' }>;
+
+export const isCall = (node: Node | undefined): node is Call =>
+  node?.type === 'CallExpression' || node?.type === 'OptionalCallExpression';
+
+/** Text as a comment that nothing in it can end, and that no compiler takes for a pragma. */
+export const commentText = (text: string): string =>
+  text
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .replaceAll('*/', '* /')
+    .replace(/(?<!\w)@/g, '(at)')
+    .trim();
