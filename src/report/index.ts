@@ -7,6 +7,7 @@ import { reportOf, writeOutcome } from '../intent/cache/outcome.js';
 import { pathFrom } from '../store/files.js';
 import { announceRun } from '../store/run.js';
 import { counted, showHeals } from './heals.js';
+import { TRIAL_VARIABLE } from './types.js';
 
 const MOST_SHOWN = 3;
 
@@ -32,8 +33,9 @@ export default class IntentReporter implements Reporter {
 
   onBegin(config: FullConfig): void {
     if (config.argv?.includes('--list')) return;
-    this.#root = config.configFile ? path.dirname(config.configFile) : config.rootDir;
     announceRun();
+    if (process.env[TRIAL_VARIABLE]) return;
+    this.#root = config.configFile ? path.dirname(config.configFile) : config.rootDir;
   }
 
   onTestEnd(_test: TestCase, { attachments }: TestResult): void {
