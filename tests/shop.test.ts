@@ -34,6 +34,7 @@ const ADDRESS = {
   country: 'Canada',
   card: '4242 4242 4242 4242',
 };
+const OFFICE = { ...ADDRESS, label: 'Office' };
 
 /** Calls operations by their id, and throws unless the reply is one that the document describes. */
 async function client(role, switches = '', seen = new Set()) {
@@ -71,11 +72,27 @@ describe('the API', () => {
     );
     const closed = operations.filter(({ security }) => !security);
     const withBody = operations.filter(({ requestBody }) => requestBody);
+    const saved = { id: (await customer('createAddress', { body: OFFICE })).data.id, body: OFFICE };
     for (const [call, operationId, request, status] of [
       ...closed.map(({ operationId }) => [nobody, operationId, { id: 1003 }, 401]),
       ...withBody.map(({ operationId }) => [customer, operationId, { body: '{' }, 400]),
       [nobody, 'signIn', { body: { email: 'admin@example.test', password: 'wrong' } }, 401],
       [customer, 'getUser', {}, 200],
+      [customer, 'renameUser', { body: { name: 'Casey' } }, 200],
+      [customer, 'renameUser', { body: {} }, 422],
+      [customer, 'listAddresses', {}, 200],
+      [customer, 'createAddress', { body: ADDRESS }, 422],
+      [customer, 'updateAddress', { ...saved, body: ADDRESS }, 422],
+      ...[
+        ['getAddress', { id: saved.id }, 200],
+        ['updateAddress', saved, 200],
+        ['deleteAddress', saved, 204],
+      ].flatMap(([operationId, request, status]) => [
+        [admin, operationId, request, 403],
+        [customer, operationId, { ...request, id: 7 }, 404],
+        [customer, operationId, request, status],
+      ]),
+      [nobody, 'listProducts', { query: '?limit=0' }, 422],
       [nobody, 'listProducts', {}, 200],
       [nobody, 'getProduct', { id: 'blue-mug' }, 200],
       [nobody, 'getProduct', { id: 'red-mug' }, 404],
