@@ -6,10 +6,42 @@ import { readText, updateFile, withLineEndingsOf } from './files.js';
 
 const VERSION = 1;
 
-const rejectedHeal = z.object({ file: z.string(), step: z.string(), before: z.string(), after: z.string() });
-const decisions = z.looseObject({ version: z.optional(z.number()), rejectedHeals: z.nullish(z.array(rejectedHeal)) });
+export const LABELS = ['REAL_BUG', 'STALE_TEST', 'ENVIRONMENT_ISSUE'] as const;
+export const DISMISSALS = ['false-positive', 'wont-fix'] as const;
 
+const words = z.optional(z.string());
+/** YAML takes an id that happens to be all digits for a number. */
+const id = z.pipe(z.union([z.string(), z.int()]), z.transform(String));
+
+const rejectedHeal = z.object({ file: z.string(), step: z.string(), before: z.string(), after: z.string() });
+const label = z
+  .object({ cause: z.optional(id), test: words, file: words, classification: z.enum(LABELS), reason: words })
+  .check(z.refine(({ cause, test }) => Boolean(cause ?? test), 'needs a cause or a test'));
+const dismissal = z.object({ id, title: words, status: z.enum(DISMISSALS), reason: words });
+const quarantined = z.object({
+  file: z.string(),
+  test: z.string(),
+  project: words,
+  until: z.iso.date('must be a date, written as 2030-01-31'),
+  reason: words,
+});
+
+const listOf = <Item>(item: z.ZodMiniType<Item>): z.ZodMiniType<Item[]> =>
+  z.pipe(
+    z.nullish(z.array(item)),
+    z.transform((items) => items ?? []),
+  );
+const decisions = z.object({
+  rejectedHeals: listOf(rejectedHeal),
+  labels: listOf(label),
+  findings: listOf(dismissal),
+  quarantine: listOf(quarantined),
+});
+
+export type Decisions = z.infer<typeof decisions>;
 export type RejectedHeal = z.infer<typeof rejectedHeal>;
+export type Label = z.infer<typeof label>;
+export type Quarantined = z.infer<typeof quarantined>;
 
 export const decisionsPath = (root: string): string => path.join(root, '.intentwright', 'decisions.yaml');
 
@@ -17,7 +49,14 @@ export const decisionsPath = (root: string): string => path.join(root, '.intentw
 export const healKey = ({ file, step, before, after }: RejectedHeal): string =>
   JSON.stringify([file, step, before, after]);
 
-function parse(file: string, text = ''): RejectedHeal[] {
+function complaint(issue: z.core.$ZodIssue | undefined): string {
+  if (issue?.code === 'invalid_value') return `must be one of ${issue.values.join(', ')}`;
+  return issue?.code === 'custom' || issue?.code === 'invalid_format'
+    ? issue.message
+    : 'is missing or has the wrong type';
+}
+
+function parse(file: string, text = ''): Decisions {
   if (/^<{7} /m.test(text)) throw new Error(`${file} has git conflict markers. Keep the entries of both sides.`);
   let documents: unknown[];
   try {
@@ -27,32 +66,62 @@ function parse(file: string, text = ''): RejectedHeal[] {
   }
   if (documents.length > 1)
     throw new Error(`${file} holds more than one YAML document. Remove the "---" between them.`);
-  const parsed = decisions.safeParse(documents[0] ?? {});
-  if (!parsed.success)
-    throw new Error(
-      `${file}: ${parsed.error.issues[0]?.path.join('.') || 'the file'} is missing or has the wrong type.`,
-    );
-  if ((parsed.data.version ?? VERSION) > VERSION)
+  const [document = {}] = documents as { version?: unknown }[];
+  if (Number(document.version) > VERSION)
     throw new Error(`${file} was written by a newer intentwright. Run: npm install --save-dev intentwright@latest`);
-  return parsed.data.rejectedHeals ?? [];
+  const { data, error } = decisions.safeParse(document);
+  if (data) return data;
+  throw new Error(`${file}: ${error.issues[0]?.path.join('.') || 'the file'} ${complaint(error.issues[0])}.`);
 }
 
-export const rejectedHeals = (root: string): RejectedHeal[] =>
-  parse(decisionsPath(root), readText(decisionsPath(root)));
+export const readDecisions = (root: string): Decisions => parse(decisionsPath(root), readText(decisionsPath(root)));
 
-/** Keeps the file's comments and its other keys, which takes the slower of our two YAML libraries. */
-export async function rejectHeals(root: string, heals: RejectedHeal[]): Promise<void> {
+export const noDecisions = (): Decisions => decisions.parse({});
+
+export const rejectedHeals = (root: string): RejectedHeal[] => readDecisions(root).rejectedHeals;
+
+export const labelsOf = (root: string): Label[] => readDecisions(root).labels;
+
+/**
+ * Takes entries out of one list and adds others, and returns how many it took out. Keeps the file's comments and its
+ * other keys, which takes the slower of our two YAML libraries.
+ */
+export async function decide<List extends keyof Decisions>(
+  root: string,
+  list: List,
+  isReplaced: (entry: Decisions[List][number]) => boolean,
+  toAdd: (known: Decisions[List]) => Decisions[List][number][] = () => [],
+): Promise<number> {
   const { parseDocument } = await import('yaml');
   const file = decisionsPath(root);
+  let removed: number[] = [];
   await updateFile(file, (text) => {
-    const known = parse(file, text);
-    const added = new Map(heals.map((heal) => [healKey(heal), rejectedHeal.parse(heal)]));
-    for (const heal of known) added.delete(healKey(heal));
-    if (added.size === 0) return text;
-    const document = parseDocument(text ?? '');
+    const known = parse(file, text)[list];
+    const added = toAdd(known);
+    removed = known.flatMap((entry, i) => (isReplaced(entry) ? i : []));
+    if (added.length + removed.length === 0) return text;
+    const document = parseDocument(text?.replace(/\r\n?/g, '\n') ?? '');
     if (!document.has('version')) document.set('version', VERSION);
-    if (known.length === 0) document.set('rejectedHeals', document.createNode([]));
-    for (const heal of added.values()) document.addIn(['rejectedHeals'], document.createNode(heal));
+    if (known.length === 0) document.set(list, document.createNode([]));
+    for (const i of removed.toReversed()) document.deleteIn([list, i]);
+    for (const entry of added) document.addIn([list], document.createNode(entry));
     return withLineEndingsOf(text, document.toString({ lineWidth: 0 }));
   });
+  return removed.length;
+}
+
+export async function rejectHeals(root: string, heals: RejectedHeal[]): Promise<void> {
+  const newOnes = (known: RejectedHeal[]): RejectedHeal[] => {
+    const added = new Map(heals.map((heal) => [healKey(heal), rejectedHeal.parse(heal)]));
+    for (const heal of known) added.delete(healKey(heal));
+    return [...added.values()];
+  };
+  await decide(root, 'rejectedHeals', () => false, newOnes);
+}
+
+/** Replaces the label of the same cause, or of the same test. */
+export async function setLabel(root: string, added: Label): Promise<void> {
+  const isSame = ({ cause, test, file }: Label): boolean =>
+    added.cause ? cause === added.cause : !cause && test === added.test && file === added.file;
+  await decide(root, 'labels', isSame, () => [added]);
 }

@@ -1,0 +1,121 @@
+/** Which pages and endpoints are known, and which of them each test touches. */
+import path from 'node:path';
+import * as z from 'zod/mini';
+import { redactDeep } from '../redact/redactor.js';
+import { branchOf, sideOf } from './branch.js';
+import { readText } from './files.js';
+import { entriesIn, layersOf, nameOf, testKey, testName, withEntries, type TestName } from './layers.js';
+import { placeAt, routerOf } from './routes.js';
+import { readState, updateState, type StateFile, type Warn } from './state.js';
+
+const MOST_KNOWN = 20_000;
+const MOST_TOUCHES = 200;
+
+const known = z.object({
+  /** A path from the app's origin, or a template of one, such as `/api/orders/{id}`. */
+  route: z.string(),
+  /** An endpoint has one, and a page has none. */
+  method: z.optional(z.string()),
+  /** A real address of it, for a scan to start from. */
+  url: z.optional(z.string()),
+  title: z.optional(z.string()),
+  /** The user who could reach it. */
+  user: z.optional(z.string()),
+});
+const entry = z.extend(testName, {
+  time: z.number(),
+  places: z.array(z.string()),
+  /** The title stood in the file as it is, so if it is gone from there, so is the test. */
+  literal: z.boolean(),
+});
+const schema = z.object({
+  version: z.literal(1),
+  catalogue: z.array(z.extend(known, { source: z.string() })),
+  layers: layersOf(entry),
+});
+
+type Data = z.infer<typeof schema>;
+
+export type Known = z.infer<typeof known>;
+
+/** `source` is what found it, and is left out if only tests have. */
+export interface Covered extends Known {
+  /** `/orders/*` or `POST /api/orders`. */
+  place: string;
+  source?: string;
+  tests: TestName[];
+}
+
+const FILE: StateFile<Data> = {
+  name: 'coverage.json',
+  schema,
+  empty: () => ({ version: 1, catalogue: [], layers: [] }),
+};
+
+const placeOfKnown = ({ route, method }: Known): string => placeAt(route, method);
+
+/** Whether a test's file holds its title. Undefined if the file is gone. Each file is read once. */
+function titleFinder(root: string): (test: TestName) => boolean | undefined {
+  const texts = new Map<string, string | undefined>();
+  return ({ file, titlePath }) => {
+    if (!texts.has(file)) texts.set(file, readText(path.resolve(root, file)));
+    return texts.get(file)?.includes(titlePath.at(-1) ?? '');
+  };
+}
+
+function coverageIn({ catalogue, layers }: Data, side: string | undefined, root: string): Covered[] {
+  const rows = new Map(catalogue.map((one) => [placeOfKnown(one), { ...one, tests: [] } as Omit<Covered, 'place'>]));
+  const route = routerOf(rows.keys());
+  const hasTitle = titleFinder(root);
+  for (const test of Object.values(entriesIn(layers, { side }))) {
+    const found = hasTitle(test);
+    if (found === undefined || (test.literal && !found)) continue;
+    const name = nameOf(test);
+    for (const place of new Set(test.places.map((touched) => route(touched) ?? touched))) {
+      const [, method, rest = place] = /^(?:(\S+) )?(\/.*)/.exec(place) ?? [];
+      const row = rows.get(place) ?? { route: rest, method, tests: [] };
+      row.tests.push(name);
+      rows.set(place, row);
+    }
+  }
+  return [...rows].map(([place, row]) => ({ place, ...row })).toSorted((a, b) => (a.route < b.route ? -1 : 1));
+}
+
+/** Every page and endpoint that a scan has found or a test has touched. The gaps are those with no `tests`. */
+export async function readCoverage(root: string): Promise<Covered[]> {
+  return coverageIn(await readState(root, FILE), sideOf(await branchOf(root)), root);
+}
+
+/** `source` names what was read: a start URL and a user, or a document. If `whole`, what it no longer has is forgotten. */
+export function recordCatalogue(root: string, source: string, found: Known[], whole = false): Promise<void> {
+  const added = redactDeep(found.map((one) => ({ ...known.parse(one), source })));
+  return updateState(root, FILE, (data) => {
+    const kept = data.catalogue.filter((one) => !whole || one.source !== source);
+    const bySource = new Map([...kept, ...added].map((one) => [`${placeOfKnown(one)} ${one.source}`, one]));
+    data.catalogue = [...bySource.values()].slice(-MOST_KNOWN);
+  });
+}
+
+/** A test that did not pass may have stopped early, so it keeps what it touched before. */
+export async function recordTouches(
+  root: string,
+  tests: (TestName & { passed: boolean; places: string[] })[],
+  warn?: Warn,
+): Promise<Covered[]> {
+  const side = sideOf(await branchOf(root));
+  const [time, hasTitle] = [Date.now(), titleFinder(root)];
+  const change = (data: Data): Data => {
+    const before = entriesIn(data.layers, { side });
+    const added = tests.map((test) => {
+      const key = testKey(test);
+      const places = [...new Set([...test.places, ...((!test.passed && before[key]?.places) || [])])];
+      return [
+        key,
+        { ...nameOf(test), time, places: places.slice(0, MOST_TOUCHES), literal: hasTitle(test) ?? false },
+      ] as const;
+    });
+    data.layers = withEntries(data.layers, { side }, Object.fromEntries(added), time);
+    return data;
+  };
+  return coverageIn(await updateState(root, FILE, change, warn), side, root);
+}

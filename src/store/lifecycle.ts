@@ -1,0 +1,90 @@
+/** How findings open, close and open again. Pure. */
+import type { StoredFinding } from './findings.js';
+import { FORGOTTEN_AFTER_MS, nameOf, testKey, type TestName } from './layers.js';
+
+const MOST_FINDINGS = 2000;
+const MOST_TESTS = 50;
+
+type Told = 'id' | 'title' | 'severity' | 'category' | 'where' | 'expected' | 'actual' | 'evidence' | 'steps';
+
+export type Sighting = Pick<StoredFinding, Told> & { tests: TestName[] };
+
+/** What one run or one scan saw. */
+export interface Observation extends Pick<StoredFinding, 'source' | 'environment' | 'side' | 'run' | 'trigger'> {
+  time: string;
+  sightings: Sighting[];
+  /** By `testKey`, whether each test that ran passed at its first attempt. */
+  results?: Map<string, boolean>;
+  /** A scan looked where this finding was. */
+  wasChecked?: (finding: StoredFinding) => boolean;
+  closeAfter: number;
+}
+
+const keyOf = ({ id, environment }: Pick<StoredFinding, 'id' | 'environment'>): string => `${id} ${environment}`;
+
+/** A branch sees its own findings, and those of the default branch of which it has no copy. */
+export function isVisible(all: StoredFinding[], side: string | undefined): (finding: StoredFinding) => boolean {
+  const own = new Set(all.filter((finding) => finding.side === side).map(keyOf));
+  return (finding) => finding.side === side || (finding.side === undefined && !own.has(keyOf(finding)));
+}
+
+function sighted(known: StoredFinding | undefined, sighting: Sighting, seen: Observation): StoredFinding {
+  const { source, environment, side, run, trigger, time } = seen;
+  const failing = [...sighting.tests, ...(known && !known.closedAt ? known.tests : [])];
+  const tests = new Map(failing.map((test) => [testKey(test), { ...nameOf(test), passes: 0 }]));
+  return {
+    ...sighting,
+    source,
+    environment,
+    side,
+    run,
+    trigger,
+    tests: [...tests.values()].slice(0, MOST_TESTS),
+    passes: 0,
+    seen: (known?.seen ?? 0) + (run !== undefined && known?.run === run ? 0 : 1),
+    firstSeen: known?.firstSeen ?? time,
+    lastSeen: time,
+    reopenedAt: known?.closedAt ? time : known?.reopenedAt,
+  };
+}
+
+function missed(finding: StoredFinding, { results, wasChecked, time, closeAfter }: Observation): StoredFinding {
+  const tests = finding.tests.map((test) => {
+    const passed = results?.get(testKey(test));
+    return passed === undefined ? test : { ...test, passes: passed ? test.passes + 1 : 0 };
+  });
+  const passes =
+    tests.length > 0
+      ? Math.min(...tests.map((test) => test.passes))
+      : finding.passes + Number(wasChecked?.(finding) ?? 0);
+  return { ...finding, tests, passes, closedAt: passes >= closeAfter ? time : undefined };
+}
+
+/** What is closed goes first, then what is oldest. */
+function bounded(findings: StoredFinding[], now: string): StoredFinding[] {
+  const isLasting = ({ side, closedAt, lastSeen }: StoredFinding): boolean =>
+    (side === undefined && !closedAt) || Date.parse(now) - Date.parse(closedAt ?? lastSeen) < FORGOTTEN_AFTER_MS;
+  return findings
+    .filter(isLasting)
+    .toSorted(
+      (a, b) => Number(Boolean(a.closedAt)) - Number(Boolean(b.closedAt)) || b.lastSeen.localeCompare(a.lastSeen),
+    )
+    .slice(0, MOST_FINDINGS);
+}
+
+/** Changes only the findings of the observation's own environment and branch. */
+export function advance(findings: StoredFinding[], seen: Observation): StoredFinding[] {
+  const here = findings.filter(({ environment }) => environment === seen.environment);
+  const known = new Map(here.filter(isVisible(here, seen.side)).map((finding) => [finding.id, finding]));
+  const sightings = new Map(seen.sightings.map((sighting) => [sighting.id, sighting]));
+  const others = findings.flatMap((finding) => {
+    if (finding.environment !== seen.environment || finding.side !== seen.side) return finding;
+    if (sightings.has(finding.id)) return [];
+    if (finding.closedAt || finding.source !== seen.source) return finding;
+    // The one run that showed it has been classified again, and not as a bug.
+    if (seen.run !== undefined && finding.run === seen.run && finding.seen === 1) return [];
+    return missed(finding, seen);
+  });
+  const fresh = [...sightings.values()].map((sighting) => sighted(known.get(sighting.id), sighting, seen));
+  return bounded([...fresh, ...others], seen.time);
+}

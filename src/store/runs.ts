@@ -1,0 +1,52 @@
+/** The latest runs, by environment and trigger. */
+import * as z from 'zod/mini';
+import { readState, updateState, type StateFile, type Warn } from './state.js';
+
+const run = z.object({
+  id: z.string(),
+  /** ISO 8601. */
+  startedAt: z.string(),
+  durationMs: z.number(),
+  status: z.enum(['passed', 'failed', 'timedout', 'interrupted']),
+  environment: z.string(),
+  trigger: z.string(),
+  branch: z.optional(z.string()),
+  commit: z.optional(z.string()),
+  totals: z.object({ tests: z.number(), passed: z.number(), failed: z.number(), flaky: z.number() }),
+  /** How many causes it had of each classification. */
+  causes: z.record(z.string(), z.number()),
+  heals: z.number(),
+  /** Model calls, and what they cost in US dollars: null where a model has no public price. */
+  calls: z.number(),
+  cost: z.nullable(z.number()),
+});
+const schema = z.object({ version: z.literal(1), runs: z.array(run) });
+
+export type StoredRun = z.infer<typeof run>;
+
+const FILE: StateFile<z.infer<typeof schema>> = { name: 'runs.json', schema, empty: () => ({ version: 1, runs: [] }) };
+
+const newestFirst = (a: StoredRun, b: StoredRun): number => b.startedAt.localeCompare(a.startedAt);
+
+/** The newest first. */
+export async function listRuns(
+  root: string,
+  { environment, trigger }: { environment?: string; trigger?: string } = {},
+): Promise<StoredRun[]> {
+  const { runs } = await readState(root, FILE);
+  return runs.filter(
+    (one) => one.environment === (environment ?? one.environment) && one.trigger === (trigger ?? one.trigger),
+  );
+}
+
+/** Replaces a run with the same id. Keeps `most` runs of each environment, and returns those of this one, newest first. */
+export function recordRun(root: string, added: StoredRun, most: number, warn?: Warn): Promise<StoredRun[]> {
+  const change = (data: z.infer<typeof schema>): StoredRun[] => {
+    const others = data.runs.filter(({ environment }) => environment !== added.environment);
+    const earlier = data.runs.filter(({ id, environment }) => environment === added.environment && id !== added.id);
+    const own = [run.parse(added), ...earlier].toSorted(newestFirst).slice(0, most);
+    data.runs = [...own, ...others].toSorted(newestFirst);
+    return own;
+  };
+  return updateState(root, FILE, change, warn);
+}

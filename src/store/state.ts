@@ -1,0 +1,63 @@
+/** A lowdb file in `.intentwright/state/`, which many processes may change at once. */
+import fs from 'node:fs';
+import path from 'node:path';
+import { Low } from 'lowdb';
+import { DataFile } from 'lowdb/node';
+import type * as z from 'zod/mini';
+import { ignoredFolder, statePath, withLock } from './files.js';
+
+export interface StateFile<Data extends { version: number }> {
+  name: string;
+  schema: z.ZodMiniType<Data>;
+  /** What a missing file holds. Its version is the newest that this code can read. */
+  empty: () => Data;
+}
+
+export type Warn = (message: string) => void;
+
+class Damaged extends Error {}
+
+function open<Data extends { version: number }>(root: string, { name, schema, empty }: StateFile<Data>): Low<Data> {
+  const file = statePath(root, name);
+  const parse = (text: string): Data => {
+    let json: { version?: unknown } | null = null;
+    try {
+      json = JSON.parse(text.trim()) as typeof json;
+      if (!isNewer(json)) return schema.parse(json);
+    } catch (cause) {
+      throw new Damaged(`${file} is damaged. Remove it, or run the tests, which starts a new one.`, { cause });
+    }
+    throw new Error(`${file} is from a newer intentwright. Run: npm install --save-dev intentwright@latest`);
+  };
+  const isNewer = (json: { version?: unknown } | null): boolean => Number(json?.version) > empty().version;
+  return new Low(new DataFile(file, { parse, stringify: JSON.stringify }), empty());
+}
+
+/** Takes no lock, since a write is a rename. Throws if the file is damaged or from a newer version. */
+export async function readState<Data extends { version: number }>(root: string, kind: StateFile<Data>): Promise<Data> {
+  const db = open(root, kind);
+  await db.read();
+  return db.data;
+}
+
+/** `change` alters the data in place, under a lock. A damaged file is set aside; a newer one is left alone, and throws. */
+export function updateState<Data extends { version: number }, Result>(
+  root: string,
+  kind: StateFile<Data>,
+  change: (data: Data) => Result,
+  warn: Warn = console.error,
+): Promise<Result> {
+  const file = statePath(root, kind.name);
+  ignoredFolder(path.dirname(file));
+  return withLock(file, async () => {
+    const db = open(root, kind);
+    await db.read().catch((error: unknown) => {
+      if (!(error instanceof Damaged)) throw error;
+      fs.renameSync(file, `${file}.damaged`);
+      warn(`${file} was damaged, so a new one was started. The old one is ${kind.name}.damaged, beside it.`);
+    });
+    const result = change(db.data);
+    await db.write();
+    return result;
+  });
+}
