@@ -14,6 +14,11 @@ interface Invocation {
 
 const HANDED_DOWN = '_INTENTWRIGHT_INVOCATION';
 
+/** Set for the child run that verifies drafts. It names the folder that they wait in. */
+export const TRIAL_FOLDER = '_INTENTWRIGHT_TRIAL_FOLDER';
+
+export const trialFolder = (variables = process.env): string | undefined => variables[TRIAL_FOLDER];
+
 function fromCommandLine(): Invocation {
   // Each short option that takes a value is listed, so that `-gcart` is not read as `-g -c art`.
   const { values } = parseArgs({

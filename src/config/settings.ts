@@ -1,5 +1,6 @@
 /** The settings in force: the file, then the chosen environment, then environment variables. */
 import { readSettingsFile, SETTINGS_FILE } from './file.js';
+import { trialFolder } from './invocation.js';
 import { MODES, type Mode, type SettingsFile } from './schema.js';
 import { isWebURL } from './sections/values.js';
 
@@ -132,5 +133,6 @@ export function loadSettings(root: string, chosen?: string, variables: Variables
   };
 }
 
+/** Verifying drafts is what fills their step caches, in CI too. */
 export const isCI = (variables: Variables = process.env): boolean =>
-  !['', '0', 'false'].includes(variables.CI?.toLowerCase() ?? '');
+  !trialFolder(variables) && !['', '0', 'false'].includes(variables.CI?.toLowerCase() ?? '');

@@ -10,7 +10,7 @@ import { createIntent, type Intent } from './api.js';
 import { finishWorker } from './cache/finish.js';
 import { Session } from './session.js';
 
-interface TestFixtures {
+export interface TestFixtures {
   intent: Intent;
   _intentStarted: number;
 }

@@ -1,17 +1,45 @@
 /** The `test` of generated specs: it signs a user in, and holds the browser to the request policy. */
+import path from 'node:path';
 import type { Browser } from '@playwright/test';
+import { SETTINGS_FILE } from '../config/file.js';
+import { trialFolder } from '../config/invocation.js';
+import { HELD_BACK, KNOWN_FAULT, OWN_SESSION, WRITES } from '../config/tags.js';
 import { test as base } from '../intent/fixture.js';
-import { targetOf, type Target } from './target.js';
+import { Run } from '../store/run.js';
+import { guard, GUARDED } from './guard.js';
+import { watchHealth } from './health.js';
+import { enter } from './session.js';
+import { targetOf, type Target, type User } from './target.js';
+import { onTrial, VERDICTS } from './trial.js';
 
 export interface AppFixtures {
   /** The user of the environment who is signed in when a test starts. Default: the first. */
   signedInAs: string | undefined;
   /** The environment's addresses, users and request policy. */
   target: Target;
+  /** The credentials of a user of the environment. */
+  account: (user: string) => { username: string; password: string };
+  _trial: void;
+}
+
+export function userNamed({ users }: Target, name: string | undefined): User {
+  const user = name === undefined ? users[0] : users.find((one) => one.name === name);
+  if (!user) throw new Error(`This environment has no user ${name}. Add one in ${SETTINGS_FILE}.`);
+  if (user.fault) throw new Error(`The user ${user.name} cannot be used. ${user.fault}`);
+  return user;
 }
 
 export const appTest = base.extend<AppFixtures, { openBrowser: () => Promise<Browser> }>({
   signedInAs: [undefined, { option: true }],
+  serviceWorkers: GUARDED.serviceWorkers,
+
+  _trial: [
+    ({ playwright: _none }, use, testInfo) => {
+      const folder = trialFolder();
+      return folder ? onTrial(path.join(folder, VERDICTS), testInfo, use) : use();
+    },
+    { auto: true, box: true },
+  ],
 
   // Playwright's `browser` is launched for whoever names it, and most API tests need none.
   openBrowser: [
@@ -24,8 +52,49 @@ export const appTest = base.extend<AppFixtures, { openBrowser: () => Promise<Bro
   ],
 
   target: [
-    ({ _intentSettings, baseURL, extraHTTPHeaders, httpCredentials }, use, { project }) =>
-      use(targetOf(_intentSettings, { ...project.use, baseURL, extraHTTPHeaders, httpCredentials })),
+    ({ _intentSettings, baseURL, storageState, extraHTTPHeaders, httpCredentials }, use, testInfo) => {
+      const target = targetOf(_intentSettings, { baseURL, storageState, extraHTTPHeaders, httpCredentials });
+      const writes = testInfo.tags.includes(WRITES);
+      testInfo.skip(writes && !target.policy.writes, 'It changes data, and the environment does not set writes: true.');
+      return use(writes ? target : { ...target, policy: target.policy.readOnly(`the test has no ${WRITES} tag`) });
+    },
+    { auto: true, box: true },
+  ],
+
+  account: [
+    ({ target }, use) =>
+      use((name) => {
+        const { username, password } = userNamed(target, name);
+        if (username === undefined || password === undefined)
+          throw new Error(`The user ${name} has no username and password in ${SETTINGS_FILE}.`);
+        return { username, password };
+      }),
     { box: true },
+  ],
+
+  context: [
+    async ({ context, browser, target, signedInAs }, use, testInfo) => {
+      const { annotations, tags } = testInfo;
+      const user = userNamed(target, signedInAs);
+      const policy = target.policy.unpaced();
+      const run = Run.of(testInfo);
+      await enter(context, { browser, target: { ...target, policy }, user, run, own: tags.includes(OWN_SESSION) });
+      await guard(
+        context,
+        { policy, client: context.request, headers: user.headers },
+        {
+          held({ message: description }) {
+            if (!annotations.some((one) => one.description === description))
+              annotations.push({ type: HELD_BACK, description });
+          },
+        },
+      );
+      const known = annotations.flatMap(({ type, description }) => (type === KNOWN_FAULT && description) || []);
+      const faults = watchHealth(context, policy, known);
+      await use(context);
+      if (testInfo.status === 'passed' && faults().length > 0)
+        throw new Error(`The app failed while the test ran:\n${faults().join('\n')}`);
+    },
+    { scope: 'test', box: true },
   ],
 });

@@ -13,7 +13,7 @@ export interface Witness {
   /** `by` is undefined for a WebSocket and its messages. */
   held: (held: HeldBack, by?: Request) => void;
   /** The app did not answer. */
-  failed: (request: Request, error: Error) => void;
+  failed?: (request: Request, error: Error) => void;
 }
 
 /** Runs in the page. Playwright cannot route what these send, and apps that use them check for them first. */
@@ -96,6 +96,14 @@ async function passSocket(socket: WebSocketRoute, policy: Policy, witness: Witne
   });
 }
 
+/** A test that nobody watches must fail as it would with no guard, so that an app that is down is seen to be. */
+const reasonFor = ({ message }: Error): string =>
+  /ECONNREFUSED/.test(message)
+    ? 'connectionrefused'
+    : /ENOTFOUND|EAI_AGAIN/.test(message)
+      ? 'namenotresolved'
+      : 'connectionfailed';
+
 /** The context must have been made with `GUARDED`, and have no page yet. */
 export async function guard(context: BrowserContext, sender: Sender, witness: Witness): Promise<void> {
   // Chromium takes a page that we hand it for one from the internet, and would cut its sockets to a local app.
@@ -106,9 +114,11 @@ export async function guard(context: BrowserContext, sender: Sender, witness: Wi
   await context.route(/./, (route) =>
     pass(route, sender).catch(async (error: Error) => {
       if (error instanceof HeldBack) witness.held(error, route.request());
-      else witness.failed(route.request(), error);
+      else witness.failed?.(route.request(), error);
       // An aborted navigation leaves the page as it was. The context may have closed by now.
-      await route.abort('aborted').catch(() => undefined);
+      await route
+        .abort(error instanceof HeldBack || witness.failed ? 'aborted' : reasonFor(error))
+        .catch(() => undefined);
     }),
   );
 }

@@ -38,8 +38,9 @@ export class HeldBack extends Error {
 /** A WebSocket belongs to the origin that serves it. */
 const originOf = (url: URL): string => url.origin.replace(/^ws/, 'http');
 
-function patternOf(safe: string): RegExp {
-  const [method = '', path = ''] = safe.trim().split(/\s+/);
+/** `written` is a method and a path, in which `*` stands for any part of one segment. */
+export function requestPattern(written: string): RegExp {
+  const [method = '', path = ''] = written.trim().split(/\s+/);
   return new RegExp(`^${method.toUpperCase()} ${path.split('*').map(escapeRegExp).join('[^/]*')}$`);
 }
 
@@ -47,16 +48,33 @@ export class Policy {
   readonly origins: string[];
   readonly writes: boolean;
   /** The first requests that were held back, each once. */
-  readonly heldBack = new Map<string, HeldBack>();
+  readonly heldBack: Map<string, HeldBack>;
+  readonly #rules: Rules;
   readonly #safe: RegExp[];
-  readonly #interval: number;
-  #nextTurn = 0;
+  readonly #turns: { next: number };
+  #noWrites = 'the environment does not set writes: true';
 
-  constructor({ origins, writes, safeRequests, requestsPerSecond }: Rules) {
-    this.origins = [...new Set(origins.map((origin) => new URL(origin).origin))];
-    this.writes = writes;
-    this.#safe = safeRequests.map(patternOf);
-    this.#interval = 1000 / requestsPerSecond;
+  /** A policy that is made `from` another shares its turns to send, and its list of what was held back. */
+  constructor(rules: Rules, from?: Policy) {
+    this.origins = [...new Set(rules.origins.map((origin) => new URL(origin).origin))];
+    this.writes = rules.writes;
+    this.heldBack = from?.heldBack ?? new Map<string, HeldBack>();
+    this.#rules = rules;
+    this.#safe = rules.safeRequests.map(requestPattern);
+    this.#turns = from ? from.#turns : { next: 0 };
+    if (from) this.#noWrites = from.#noWrites;
+  }
+
+  readOnly(why = 'this work only reads'): Policy {
+    if (!this.writes) return this;
+    const policy = new Policy({ ...this.#rules, writes: false }, this);
+    policy.#noWrites = why;
+    return policy;
+  }
+
+  /** For the page of a test, which is no busier than a hand-written test's. */
+  unpaced(): Policy {
+    return new Policy({ ...this.#rules, requestsPerSecond: Infinity }, this);
   }
 
   owns(url: URL): boolean {
@@ -82,7 +100,7 @@ export class Policy {
     if (!foreign && !change) return undefined;
     const held = new HeldBack(
       `${methodOf(request)} ${foreign ? `${url.protocol}//${url.host}` : ''}${url.pathname}`,
-      foreign ? "it is outside the environment's origins" : `${change}, and the environment does not set writes: true`,
+      foreign ? "it is outside the environment's origins" : `${change}, and ${this.#noWrites}`,
       foreign,
     );
     if (this.heldBack.size < MOST_REMEMBERED) this.heldBack.set(held.request, held);
@@ -91,9 +109,11 @@ export class Policy {
 
   /** Waits for a turn to send. All agents of a job share the rate. */
   async pace(): Promise<void> {
+    const interval = 1000 / this.#rules.requestsPerSecond;
+    if (interval === 0) return;
     const now = performance.now();
-    const turn = Math.max(now, this.#nextTurn);
-    this.#nextTurn = turn + this.#interval;
+    const turn = Math.max(now, this.#turns.next);
+    this.#turns.next = turn + interval;
     if (turn > now) await sleep(turn - now);
   }
 }

@@ -16,7 +16,7 @@ export interface Code {
   fixtures?: string[];
 }
 
-/** What a `{name}` in a step stands for. Each becomes a constant of that name, which `Code` may use too. */
+/** What a `{name}` in a step stands for. Each becomes a constant. A step may also name one that `Code` declares. */
 export type ScenarioValue =
   | string
   /** New in each run: every `%` becomes the same token of lower-case letters and digits. */
@@ -53,8 +53,10 @@ interface Common {
   covers: string[];
   /** Who is signed in when the test starts. `guest` is nobody. */
   user: string;
-  /** It changes data. It is then verified alone, and skipped in an environment without `writes: true`. */
+  /** It sends requests that may change data, which are otherwise held back. It is skipped without `writes: true`. */
   writes?: boolean;
+  /** It needs the data to hold still, so no test that writes runs beside it. Those are always alone. */
+  alone?: boolean;
   /** Further tags, such as `@security`. */
   tags?: string[];
   /** It fails for this reason, a confirmed fault of the app. It is kept as it is, and not run first. */

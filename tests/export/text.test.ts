@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { chainOf } from '../../src/cli/export/chain.ts';
-import { words } from '../../src/cli/export/plain-steps/text.ts';
+import { chainOf } from '../../src/plain/chain.ts';
+import { words } from '../../src/plain/plain-steps/text.ts';
 import { quote } from '../../src/page/code.ts';
 import { passageTest } from '../../src/page/text.ts';
 

@@ -6,7 +6,7 @@ import { quote } from '../../page/code.js';
 import { CODE, isFile, isInside, Modules } from '../../source/modules.js';
 import { stringOf } from '../../source/nodes.js';
 import { pathFrom, readText } from '../../store/files.js';
-import { Source, SUPPORT } from './syntax.js';
+import { Source, SUPPORT } from '../../plain/syntax.js';
 
 const SPEC = /\.(?:spec|test|setup|teardown)\.[cm]?[jt]sx?$/;
 export const CONFIG = /^playwright[\w.-]*\.config\.[cm]?[jt]s$/;

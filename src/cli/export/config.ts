@@ -6,7 +6,7 @@ import { chooseEnvironment } from '../../config/settings.js';
 import { quote } from '../../page/code.js';
 import { bare, isCall, memberOf, nameOf, propertyOf, stringOf } from '../../source/nodes.js';
 import { OURS } from './imports.js';
-import type { Source } from './syntax.js';
+import type { Source } from '../../plain/syntax.js';
 
 export interface Surroundings {
   settings: SettingsFile;

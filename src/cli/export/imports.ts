@@ -4,7 +4,7 @@ import type { Node } from '@babel/types';
 import { quote } from '../../page/code.js';
 import { specifierIn } from '../../source/modules.js';
 import { stringOf, nameOf } from '../../source/nodes.js';
-import { SUPPORT, type Source } from './syntax.js';
+import { SUPPORT, type Source } from '../../plain/syntax.js';
 
 export const OURS = /^intentwright(?:\/|$)/;
 

@@ -12,10 +12,10 @@ import { EXIT, type Context } from '../command.js';
 import { collect, CONFIG } from './collect.js';
 import { replaceConfig } from './config.js';
 import { adoptImports, replaceImports } from './imports.js';
-import { receiversIn } from './receivers.js';
-import { replaceSteps } from './steps.js';
+import { receiversIn } from '../../plain/receivers.js';
+import { replaceSteps } from '../../plain/steps.js';
 import { SUPPORT_FILES } from './support.js';
-import { SUPPORT, type Gap, type Source } from './syntax.js';
+import { SUPPORT, type Gap, type Source } from '../../plain/syntax.js';
 
 const DEFAULT_FOLDER = 'playwright-export';
 

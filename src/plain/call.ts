@@ -1,9 +1,9 @@
 /** One call of `intent` in the source: its words, and its values and options as code that runs once. */
 import type { Node } from '@babel/types';
-import { flatten, lift, partsOf, type Phrase, type Template } from '../../intent/parse/template.js';
-import { namesIn } from '../../intent/values.js';
-import { quote } from '../../page/code.js';
-import { bare, isCall, memberOf, nameOf, stringOf, type Call } from '../../source/nodes.js';
+import { flatten, lift, partsOf, type Phrase, type Template } from '../intent/parse/template.js';
+import { namesIn } from '../intent/values.js';
+import { quote } from '../page/code.js';
+import { bare, isCall, memberOf, nameOf, stringOf, type Call } from '../source/nodes.js';
 import type { Filler } from './chain.js';
 import { Unexportable, type Source } from './syntax.js';
 

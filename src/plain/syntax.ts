@@ -1,8 +1,8 @@
 /** A source file under rewriting: its tree, its edits, and the names that it has and needs. */
 import type { Node } from '@babel/types';
 import MagicString from 'magic-string';
-import { isPropertyName } from '../../source/nodes.js';
-import { Tree } from '../../source/tree.js';
+import { isPropertyName } from '../source/nodes.js';
+import { Tree } from '../source/tree.js';
 
 /** The folder of the helpers that exported tests import. */
 export const SUPPORT = 'plain-steps';

@@ -1,7 +1,7 @@
 /** Works out which expressions in the source are `intent`, under whatever name it has been handed on. */
 import type { Node } from '@babel/types';
-import type { Steps } from '../../intent/cache/format.js';
-import { bare, isCall, memberOf, nameOf, propertyOf, stringOf } from '../../source/nodes.js';
+import type { Steps } from '../intent/cache/format.js';
+import { bare, isCall, memberOf, nameOf, propertyOf, stringOf } from '../source/nodes.js';
 import { assignmentIn } from './call.js';
 import type { Source } from './syntax.js';
 

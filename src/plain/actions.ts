@@ -1,10 +1,10 @@
 /** Writes a step that does something as Playwright calls. */
 import path from 'node:path';
-import type { Action, Verb } from '../../intent/parse/action.js';
-import { keyNamed } from '../../intent/parse/keys.js';
-import { parseTarget } from '../../intent/parse/target.js';
-import { hasMark, MARK, plainText, sourceText } from '../../intent/parse/template.js';
-import { quote } from '../../page/code.js';
+import type { Action, Verb } from '../intent/parse/action.js';
+import { keyNamed } from '../intent/parse/keys.js';
+import { parseTarget } from '../intent/parse/target.js';
+import { hasMark, MARK, plainText, sourceText } from '../intent/parse/template.js';
+import { quote } from '../page/code.js';
 import type { StepCall } from './call.js';
 import { Unexportable } from './syntax.js';
 import {

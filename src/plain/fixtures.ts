@@ -1,7 +1,7 @@
 /** Takes the `intent` fixture out of tests and hooks. Its page stands in for it wherever it was handed on. */
 import type { Node } from '@babel/types';
-import { isCall, isPropertyName, memberOf, nameOf, propertyOf } from '../../source/nodes.js';
-import { walk } from '../../source/parse.js';
+import { isCall, isPropertyName, memberOf, nameOf, propertyOf } from '../source/nodes.js';
+import { walk } from '../source/parse.js';
 import { isFunction, type Receivers } from './receivers.js';
 import type { Source } from './syntax.js';
 

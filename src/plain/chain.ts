@@ -4,8 +4,8 @@
  */
 import { parseExpression } from '@babel/parser';
 import type { Node } from '@babel/types';
-import { quote } from '../../page/code.js';
-import { nameOf } from '../../source/nodes.js';
+import { quote } from '../page/code.js';
+import { nameOf } from '../source/nodes.js';
 import { Unexportable } from './syntax.js';
 
 /** Writes the texts that may hold placeholders. */
