@@ -14,6 +14,7 @@ const entryPoints = {
   kit: 'src/kit.ts',
   cli: 'src/cli/index.ts',
   generate: 'src/scans/generate.ts',
+  progress: 'src/scans/progress.ts',
 };
 
 // The runner and every worker load these. As their hundreds of files, they would cost more than a short test does.
@@ -62,6 +63,7 @@ fs.writeFileSync(path.join(dist, 'engine.js'), engine);
 for (const folder of fs.readdirSync(path.join(root, 'src'), { recursive: true }))
   if (path.basename(folder) === 'prompts')
     fs.cpSync(path.join(root, 'src', folder), path.join(dist, 'prompts'), { recursive: true });
+fs.cpSync(path.join(root, 'src/cli/init/templates'), path.join(dist, 'templates'), { recursive: true });
 fs.cpSync(path.join(root, 'skills'), path.join(dist, 'skills'), { recursive: true });
 
 const tsc = path.join(root, 'node_modules/typescript/bin/tsc');

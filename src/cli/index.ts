@@ -6,7 +6,7 @@ import { EXIT, type Command } from './command.js';
 import { findRoot, takeConfig } from './root.js';
 
 const COMMANDS = new Map<string, { does: string; load: () => Promise<Command> }>([
-  ['init', { does: 'Add intentwright to a new or an existing Playwright project', load: () => import('./init.js') }],
+  ['init', { does: 'Add intentwright to a new or an existing Playwright project', load: () => import('./init/index.js') }],
   ['explore', { does: 'Explore the app and write draft specs', load: () => import('./explore.js') }],
   [
     'import',

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { folderWith } from '../store/files.js';
 
-const CONFIGS = ['ts', 'js', 'mts', 'mjs', 'cts', 'cjs'].map((extension) => `playwright.config.${extension}`);
+export const CONFIGS = ['ts', 'js', 'mts', 'mjs', 'cts', 'cjs'].map((extension) => `playwright.config.${extension}`);
 
 /** Takes `--config` out of the arguments, wherever it stands. The rest is the command's to parse. */
 export function takeConfig(args: string[]): { config: string | undefined; rest: string[] } {

@@ -61,6 +61,16 @@ export type Happening =
   | { type: 'scan.started'; scan: string; environment?: string }
   | { type: 'scan.finding'; finding: Finding }
   | { type: 'scan.scenario_created'; title: string; file: string }
+  | {
+      type: 'test.finished';
+      title: string;
+      file: string;
+      project: string;
+      status: 'passed' | 'failed' | 'timedOut' | 'skipped' | 'interrupted';
+      expected: boolean;
+      retry: number;
+      durationMs: number;
+    }
   | { type: 'scan.finished'; result: ScanResult };
 
 export type Event = Happening & { version: 1; time: string; job: string };

@@ -1,0 +1,131 @@
+/** The `run` and `regression` scans: the user's own tests, in the user's own Playwright. */
+import fs from 'node:fs';
+import path from 'node:path';
+import { readSettingsFile } from '../config/file.js';
+import { chooseEnvironment } from '../config/settings.js';
+import { readReport } from '../report/read.js';
+import { EventLog, type ScanResult } from '../store/events.js';
+import { readText, statePath } from '../store/files.js';
+import type { Cause } from '../triage/types.js';
+import { follow, newJobId, ownReporter, playwright, type ChildOptions, type Ended } from './child.js';
+import { emptyResult } from './result.js';
+import { ORDER_VARIABLE, type Order, type Selection, type Tally } from './selection.js';
+import type { ScanContext } from './types.js';
+
+export interface RunOptions extends Omit<Selection, 'files'>, ChildOptions {
+  lastFailed?: boolean;
+  /** The drafts, in place of the active tests. */
+  drafts?: boolean;
+  /** Given the titles of the tests by spec file, the files to run before the others. */
+  first?: (titles: Tally['titles']) => string[];
+  /** Further arguments of `playwright test`. Never from a request or a model. */
+  args?: string[];
+  /** The job's id, where the caller has given it out already. */
+  job?: string;
+}
+
+export interface RunResult extends ScanResult {
+  job: string;
+  tests: Tally['counts'];
+  /** Empty in a project without the reporter. */
+  causes: Cause[];
+}
+
+/** One Playwright process. It has no tally if it could not load its config. */
+type Pass = Ended & { tally?: Tally };
+type Start = (args: string[], selection?: Selection, child?: ChildOptions) => Promise<Pass>;
+
+/** Playwright orders tests by file name alone. So the two parts run as shards do, and are merged into one report. */
+async function inTwoParts(context: ScanContext, options: RunOptions, start: Start, folder: string): Promise<Pass[]> {
+  const listed = await start(['--list', '--reporter=null'], {}, { shown: false });
+  if (listed.code !== 0 || !listed.tally) return [{ ...listed, tally: undefined }];
+  const first = options.first?.(listed.tally.titles) ?? [];
+  const rest = Object.keys(listed.tally.titles).filter((file) => !first.includes(file));
+  if (first.length === 0 || rest.length === 0) return [await start([])];
+  const blobs = path.join(folder, 'blobs');
+  const passes = [];
+  for (const [i, files] of [first, rest].entries()) {
+    const env = { PLAYWRIGHT_BLOB_OUTPUT_FILE: path.join(blobs, `${i}.zip`) };
+    passes.push(await start(['--reporter=list,blob'], { files }, { env }));
+  }
+  const merging = [`--reporter=null,${ownReporter(context.root, 'reporter')}`, blobs];
+  const merged = await playwright(context, ['merge-reports', ...merging], options);
+  return merged.code === 0 ? passes : [...passes, merged];
+}
+
+/** The report on disk may be an earlier run's, or missing, if this run had no reporter of ours. */
+function causesSince(root: string, since: string, env: ChildOptions['env']): Cause[] {
+  try {
+    const { run, causes } = readReport(root);
+    void env;
+    return run.startedAt >= since ? causes : [];
+  } catch {
+    return [];
+  }
+}
+
+function verdictOn(passes: Pass[], tests: Tally['counts'], options: RunOptions): [ScanResult['status'], string] {
+  const broken = passes.find(({ tally }) => !tally);
+  if (broken) return ['refused', `Playwright could not run the tests.\n${broken.output}`.trim()];
+  const errors = passes.flatMap(({ tally }) => tally?.errors ?? []);
+  const counts = Object.entries(tests).flatMap(([name, count]) => (count > 0 ? `${count} ${name}` : []));
+  const summary = [counts.length > 0 ? `${counts.join(', ')}.` : 'No test ran.', ...errors].join('\n');
+  if (passes.some(({ code }) => code !== 0)) return ['failed', summary];
+  if (counts.length > 0 && passes.some(({ tally }) => Object.keys(tally?.titles ?? {}).length > 0))
+    return ['done', summary];
+  if (options.lastFailed) return ['done', 'No test failed in the last run.'];
+  // A misspelt tag must not pass for a green run.
+  const asked = [options.tags, options.priorities].flatMap((names) => names?.join(' or ') || []).join(', and ');
+  return ['refused', `There is no ${options.drafts ? 'draft' : 'active test'}${asked && ` for ${asked}`}.`];
+}
+
+async function scan(name: 'run' | 'regression', context: ScanContext, options: RunOptions): Promise<RunResult> {
+  const { root, signal, onEvent } = context;
+  const { job = newJobId(), tags, priorities } = options;
+  const environment = context.environment
+    ? chooseEnvironment(readSettingsFile(root), context.environment, {})
+    : chooseEnvironment(readSettingsFile(root));
+  const since = new Date().toISOString();
+  const log = new EventLog(root, job);
+  log.prune();
+  log.emit({ type: 'scan.started', scan: name, environment: environment?.name });
+  const folder = statePath(root, path.join('jobs', job));
+  fs.mkdirSync(folder, { recursive: true });
+
+  const start: Start = async (args, selection, child) => {
+    const order: Order = { root, job, reply: path.join(folder, 'tally.json'), tags, priorities, ...selection };
+    const file = path.join(folder, 'order.json');
+    fs.writeFileSync(file, JSON.stringify(order));
+    fs.rmSync(order.reply, { force: true });
+    const flags = [options.lastFailed && '--last-failed', options.drafts && '--project=drafts', '--pass-with-no-tests'];
+    const ended = playwright(
+      context,
+      ['test', ...flags.filter((flag) => !!flag).map(String), ...args, ...(options.args ?? [])],
+      {
+        ...options,
+        ...child,
+        env: { ...options.env, ...child?.env, [ORDER_VARIABLE]: file },
+      },
+    );
+    return { ...(await follow(log, ended, onEvent)), tally: JSON.parse(readText(order.reply) ?? 'null') as Tally };
+  };
+  const passes = options.first ? await inTwoParts(context, options, start, folder) : [await start([])];
+  fs.rmSync(folder, { recursive: true, force: true });
+
+  const sum = (key: keyof Tally['counts']): number => passes.reduce((n, { tally }) => n + (tally?.counts[key] ?? 0), 0);
+  const tests = { failed: sum('failed'), flaky: sum('flaky'), passed: sum('passed'), skipped: sum('skipped') };
+  const result = signal.aborted
+    ? emptyResult('interrupted', `The run was interrupted, with ${tests.passed} passed and ${tests.failed} failed.`)
+    : emptyResult(...verdictOn(passes, tests, options));
+  log.emit({ type: 'scan.finished', result });
+  for (const event of await log.news()) onEvent(event);
+  return { job, ...result, tests, causes: causesSince(root, since, options.env) };
+}
+
+export const runTests = (context: ScanContext, options: RunOptions): Promise<RunResult> =>
+  scan('run', context, options);
+
+export const regression = (
+  context: ScanContext,
+  options: Omit<RunOptions, keyof Selection | 'lastFailed' | 'drafts'>,
+): Promise<RunResult> => scan('regression', context, options);
