@@ -2,3 +2,5 @@
 export * from './api/kit.js';
 export * from './audit/kit.js';
 export * from './scenario/kit.js';
+export { test } from './api/runtime/fixture.js';
+export { expect } from './api/runtime/matchers.js';

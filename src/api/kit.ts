@@ -1,1 +1,6 @@
-export const apiKitIsNotBuiltYet = true;
+/** What API specs import from `intentwright/kit`. */
+export type { Api } from './runtime/api.js';
+export type { RequestOptions } from './runtime/encode.js';
+export { apiOn } from './runtime/fixture.js';
+export type { Reply } from './runtime/reply.js';
+export { daysFromNow, itemOf, sampleFile, sumOf, uniqueLike, uniqueNumber, uuid } from './runtime/values.js';

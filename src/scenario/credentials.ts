@@ -7,6 +7,8 @@ const TOKEN = /[\w.~+/=%-]{16,}/g;
 /** Masking a value such as "1" or "dark" would garble every page. */
 const SHORTEST = 6;
 
+export const namesSecret = (name: string): boolean => SECRET_NAME.test(name);
+
 /** A credential is often a part of a value, as in "Bearer abc" or a JSON text, and a page may show that part alone. */
 function concealValue(value: string, isSecret: boolean): void {
   const bare = value.replace(/^(?:Bearer|Basic|Token) /i, '');

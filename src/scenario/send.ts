@@ -14,6 +14,8 @@ export interface Sender {
   client: APIRequestContext;
   /** The user's own, which go to the environment's origins alone. */
   headers: Record<string, string>;
+  /** Waits for a turn to send, in place of the policy. */
+  pace?: () => Promise<void>;
   /** While the user is signing in, tells the requests that are a part of that. */
   signsIn?: (request: Outgoing) => boolean;
 }
@@ -24,12 +26,16 @@ export interface Sent {
   request: Outgoing;
   /** Where `response` redirects to, if that was not followed. The policy allows it. */
   next?: Outgoing;
+  /** The milliseconds that the last request took. */
+  duration: number;
 }
 
 interface Options {
   /** A script, a style or an image: it may be anywhere, and is not paced. */
   asset?: boolean;
   follows?: (next: Outgoing) => boolean;
+  /** With false, a redirect is the answer, wherever it leads. */
+  redirects?: boolean;
 }
 
 function redirected(request: Outgoing, response: APIResponse): Outgoing | undefined {
@@ -44,7 +50,11 @@ function redirected(request: Outgoing, response: APIResponse): Outgoing | undefi
 }
 
 /** Throws `HeldBack` if the policy objects to the request or to any that it leads to. */
-export async function send(sender: Sender, first: Outgoing, { asset, follows }: Options = {}): Promise<Sent> {
+export async function send(
+  sender: Sender,
+  first: Outgoing,
+  { asset, follows, redirects = true }: Options = {},
+): Promise<Sent> {
   const { policy, client } = sender;
   const admit = (request: Outgoing): void => {
     if (asset && !policy.owns(request.url)) return;
@@ -53,7 +63,8 @@ export async function send(sender: Sender, first: Outgoing, { asset, follows }: 
   };
   admit(first);
   for (let request = first, hops = 0; hops <= MOST_REDIRECTS; hops++) {
-    if (!asset) await policy.pace();
+    if (!asset) await (sender.pace ? sender.pace() : policy.pace());
+    const started = performance.now();
     const response = await client.fetch(request.url.href, {
       method: request.method,
       headers: { ...(policy.owns(request.url) && sender.headers), ...request.headers },
@@ -62,9 +73,10 @@ export async function send(sender: Sender, first: Outgoing, { asset, follows }: 
       maxRedirects: 0,
       timeout: TIMEOUT,
     });
-    const next = redirected(request, response);
+    const duration = performance.now() - started;
+    const next = redirects ? redirected(request, response) : undefined;
     if (next) admit(next);
-    if (!next || follows?.(next) === false) return { response, request, next };
+    if (!next || follows?.(next) === false) return { response, request, next, duration };
     await response.dispose();
     request = next;
   }

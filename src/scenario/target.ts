@@ -7,7 +7,7 @@ import type { SettingsFile } from '../config/schema.js';
 import { isWebURL } from '../config/sections/values.js';
 import { chooseEnvironment, expand, type Settings } from '../config/settings.js';
 import { readText } from '../store/files.js';
-import { concealHeaders, concealState } from './credentials.js';
+import { concealFields, concealHeaders, concealState, namesSecret } from './credentials.js';
 import { conceal } from '../redact/redactor.js';
 import { Policy } from './policy.js';
 
@@ -15,15 +15,19 @@ import { Policy } from './policy.js';
 export const GUEST = 'guest';
 /** The user whom the Playwright project's own `storageState` signs in. */
 const PROJECT = 'project';
-const REQUESTS_PER_SECOND = 10;
+const REQUESTS_PER_SECOND = { local: 50, remote: 10 };
+const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
 
-type State = Exclude<BrowserContextOptions['storageState'], string | undefined>;
+export type State = Exclude<BrowserContextOptions['storageState'], string | undefined>;
 type Written = NonNullable<NonNullable<SettingsFile['environments']>[string]['users']>[string];
 
 export interface User {
   name: string;
   username?: string;
   password?: string;
+  token?: string;
+  /** How the user signs in to the API, where the settings say. */
+  login?: 'basic' | 'page' | Exclude<Written['login'], string | undefined>;
   headers: Record<string, string>;
   state?: State;
   /** Why the user cannot be used. One variable that is not set must not stop the jobs that need other users. */
@@ -35,6 +39,13 @@ export interface Target {
   apiURL: string;
   loginURL?: string;
   policy: Policy;
+  requestsPerSecond: number;
+  /** The API is on this machine and no rate is set, so API tests need not wait their turn. */
+  unpaced: boolean;
+  /** The Playwright project has a `storageState`. */
+  projectState: boolean;
+  /** The project's `extraHTTPHeaders`, without those that hold credentials. */
+  plainHeaders: Record<string, string>;
   /** The first is the default. */
   users: [User, ...User[]];
 }
@@ -51,6 +62,13 @@ function stateIn(root: string, state: string | State): State {
   }
 }
 
+function loginOf(written: Written['login']): User['login'] {
+  if (written === undefined) return undefined;
+  const text = JSON.stringify(written, (_key, value: unknown) => (typeof value === 'string' ? expand(value) : value));
+  concealFields(text.replace(/"[^"]*\{(?:password|token)\}[^"]*"/g, '""'));
+  return JSON.parse(text) as User['login'];
+}
+
 /** From here on, nothing shows the user's secrets. */
 function userOf(root: string, name: string, written: Omit<Written, 'storageState'>, stored?: string | State): User {
   try {
@@ -63,7 +81,11 @@ function userOf(root: string, name: string, written: Omit<Written, 'storageState
     const state = stored ? stateIn(root, stored) : undefined;
     if (state) concealState(state);
     if (password === '') throw new Error('The password expands to nothing.');
-    return { name, username: written.username && expand(written.username), password, headers, state };
+    const token = written.token && expand(written.token);
+    if (token) conceal(token);
+    if (token === '') throw new Error('The token expands to nothing.');
+    const username = written.username && expand(written.username);
+    return { name, username, password, token, login: loginOf(written.login), headers, state };
   } catch (error) {
     return { name, headers: {}, fault: (error as Error).message };
   }
@@ -86,11 +108,14 @@ export function targetOf({ root, environment: chosen }: Settings, use: BrowserCo
   const apiURL = addressOf('apiURL', environment?.apiURL ?? baseURL);
   const loginURL = environment?.loginURL && addressOf('loginURL', environment.loginURL);
   const others = (environment?.origins ?? []).map((origin) => addressOf('origins', origin));
+  const rate = file.generate?.requestsPerSecond ?? file.agent?.requestsPerSecond;
+  const isLocal = [baseURL, apiURL].every((url) => LOOPBACK.test(new URL(url).hostname));
+  const requestsPerSecond = rate ?? REQUESTS_PER_SECOND[isLocal ? 'local' : 'remote'];
   const policy = new Policy({
     origins: [baseURL, apiURL, loginURL ?? baseURL, ...others],
     writes: environment?.writes ?? false,
     safeRequests: environment?.safeRequests ?? [],
-    requestsPerSecond: file.agent?.requestsPerSecond ?? REQUESTS_PER_SECOND,
+    requestsPerSecond,
   });
 
   concealHeaders(use.extraHTTPHeaders ?? {}, false);
@@ -100,5 +125,15 @@ export function targetOf({ root, environment: chosen }: Settings, use: BrowserCo
   );
   const implied = [...(use.storageState ? [userOf(root, PROJECT, {}, use.storageState)] : []), userOf(root, GUEST, {})];
   const users = [...named, ...implied.filter(({ name }) => !named.some((user) => user.name === name))];
-  return { baseURL, apiURL, loginURL, policy, users: users as Target['users'] };
+  return {
+    baseURL,
+    apiURL,
+    loginURL,
+    policy,
+    requestsPerSecond,
+    unpaced: rate === undefined && isLocal,
+    projectState: Boolean(use.storageState),
+    plainHeaders: Object.fromEntries(Object.entries(use.extraHTTPHeaders ?? {}).filter(([name]) => !namesSecret(name))),
+    users: users as Target['users'],
+  };
 }

@@ -1,0 +1,71 @@
+/** Carries out API steps at once, with the client and the matchers that their spec would use. */
+import { stripVTControlCharacters } from 'node:util';
+import type { Api } from './runtime/api.js';
+import type { RequestOptions } from './runtime/encode.js';
+import { valueAt } from './runtime/match.js';
+import { expect } from './runtime/matchers.js';
+import type { Reply } from './runtime/reply.js';
+import * as functions from './runtime/values.js';
+import { Call, Code, Joined, Ref, type ApiRequest, type ApiStep, type Value } from './steps.js';
+
+export class Performance {
+  readonly #api: Api;
+  readonly #named: Map<string, unknown>;
+
+  constructor(api: Api) {
+    this.#api = api;
+    this.#named = new Map([['api', api]]);
+  }
+
+  value(value: Value): unknown {
+    if (typeof value !== 'object' || value === null) return value;
+    if (value instanceof Code) throw new Error('Code can be emitted, but not performed.');
+    if (value instanceof Ref) return valueAt(this.#named.get(value.path[0]), value.path.slice(1));
+    if (value instanceof Joined) return (this.value(value.parts) as unknown[]).map(String).join('');
+    if (value instanceof Call)
+      return Reflect.apply({ ...functions }[value.name], undefined, this.value(value.args) as unknown[]);
+    if (Array.isArray(value)) return value.map((one) => this.value(one));
+    return Object.fromEntries(Object.entries(value).map(([key, one]) => [key, this.value(one)]));
+  }
+
+  /** Sends a request, and expects nothing of it. */
+  send({ method, path, user, allPages, ...rest }: ApiRequest): Promise<Reply> {
+    const api = user === undefined ? this.#api : this.#api.as(user);
+    const [address, options] = this.value([path, { ...rest, undo: undefined }]) as [string, RequestOptions];
+    return allPages ? api.list(address, options) : api.send(method, address, options);
+  }
+
+  /** Throws where the spec would fail. A request's reply can be looked at afterwards all the same. */
+  async step(step: ApiStep): Promise<void> {
+    if (step.kind === 'code') throw new Error('Code can be emitted, but not performed.');
+    if (step.kind === 'let') this.#named.set(step.name, this.value(step.value));
+    if (step.kind === 'check') {
+      const subject = expect(this.value(step.actual), step.message);
+      const matchers = (step.not ? subject.not : subject) as unknown as Record<
+        typeof step.matcher,
+        (expected: unknown) => void
+      >;
+      matchers[step.matcher](this.value(step.expected));
+    }
+    if (step.kind !== 'request') return;
+    this.#named.delete(step.name);
+    const reply = await this.send(step);
+    this.#named.set(step.name, reply);
+    const { undo, status, fits } = step;
+    if (undo) this.#api.cleanUp(reply, () => this.send(undo));
+    if (status) expect(reply).toHaveStatus(...status);
+    if (fits) expect(reply).toFitContract();
+  }
+
+  /** Why the step fails, if it does. */
+  complaint(step: ApiStep): Promise<string | undefined> {
+    return this.step(step).then(
+      () => undefined,
+      ({ message }: Error) => stripVTControlCharacters(message),
+    );
+  }
+
+  reply(name: string): Reply | undefined {
+    return this.#named.get(name) as Reply | undefined;
+  }
+}

@@ -1,0 +1,119 @@
+/** The client that API specs call. It adds the environment's address and a user's credentials, and obeys the request policy. */
+import type { Contract, Endpoint, Method } from '../contract.js';
+import { addressOf } from './address.js';
+import { encode, fillPath, type RequestOptions } from './encode.js';
+import { listPathIn, valueAt } from './match.js';
+import { nextQuery } from './pages.js';
+import { described, showRequest, type Json, type Reply } from './reply.js';
+import { Sessions, type Transport } from './sessions.js';
+
+const MOST_PAGES = 200;
+
+type Sending = (path: string, options?: RequestOptions) => Promise<Reply>;
+
+/** What the users of one test share. */
+interface Shared {
+  sessions: Sessions;
+  undoings: (() => Promise<Reply>)[];
+}
+
+const itemsIn = ({ body }: Reply): Json[] => {
+  const path = listPathIn(body);
+  return path ? (valueAt(body, path) as Json[]) : [];
+};
+
+export class Api {
+  /** The name of the environment's user whose requests these are. */
+  readonly user: string;
+  readonly #shared: Shared;
+
+  private constructor(shared: Shared, user: string) {
+    this.#shared = shared;
+    this.user = user;
+  }
+
+  /** The client of the default user. Call `close` when done. */
+  static open(transport: Transport, contract?: Contract): Api {
+    const shared = { sessions: new Sessions(transport, contract), undoings: [] };
+    return new Api(shared, transport.user ?? transport.target.users[0].name);
+  }
+
+  /** The same API as another user of the environment, or as `guest`. */
+  as(user: string): Api {
+    return new Api(this.#shared, user);
+  }
+
+  get username(): string | undefined {
+    return this.#shared.sessions.user(this.user).username;
+  }
+
+  get password(): string | undefined {
+    return this.#shared.sessions.user(this.user).password;
+  }
+
+  /** The headers, query parameters and cookies that say who the user is. */
+  credentials(): ReturnType<Sessions['credentials']> {
+    return this.#shared.sessions.credentials(this.user);
+  }
+
+  #endpoint(method: Method, path: string): Endpoint | undefined {
+    return this.#shared.sessions.contract?.endpoints.find((one) => one.method === method && one.path === path);
+  }
+
+  /** `path` is below the API's address, or a whole URL within the environment's origins. */
+  async send(method: Method, path: string, options: RequestOptions = {}): Promise<Reply> {
+    const { sessions } = this.#shared;
+    const { target, contract } = sessions;
+    const endpoint = this.#endpoint(method, path);
+    const url = addressOf(target, contract?.basePath ?? '', fillPath(path, options.params, endpoint));
+    const reply = await sessions.send(this.user, await encode(method, url, options, endpoint), options);
+    if (contract && endpoint) described.set(reply, { contract, endpoint });
+    return reply;
+  }
+
+  readonly get: Sending = (path, options) => this.send('GET', path, options);
+  readonly head: Sending = (path, options) => this.send('HEAD', path, options);
+  readonly options: Sending = (path, options) => this.send('OPTIONS', path, options);
+  readonly post: Sending = (path, options) => this.send('POST', path, options);
+  readonly put: Sending = (path, options) => this.send('PUT', path, options);
+  readonly patch: Sending = (path, options) => this.send('PATCH', path, options);
+  readonly delete: Sending = (path, options) => this.send('DELETE', path, options);
+
+  /** Gets a list. The reply is that of the first page, and its `items` are those of all pages. */
+  async list(path: string, options: RequestOptions = {}): Promise<Reply & { items: Json[] }> {
+    const first = await this.get(path, options);
+    const pages: Json[][] = [];
+    const isNew = (items: Json[]): boolean => JSON.stringify(items[0]) !== JSON.stringify(pages.at(-1)?.[0]);
+    for (let reply = first; reply.ok && itemsIn(reply).length > 0 && isNew(itemsIn(reply));) {
+      pages.push(itemsIn(reply));
+      const next = nextQuery(reply, this.#endpoint('GET', path), { pages: pages.length, items: pages.flat().length });
+      if (!next) break;
+      if (pages.length === MOST_PAGES) throw new Error(`${showRequest(first)} has more than ${MOST_PAGES} pages.`);
+      reply = await this.get(path, { ...options, query: { ...options.query, ...next } });
+    }
+    return Object.assign(first, { items: pages.flat() });
+  }
+
+  /** If `made` succeeded, `undo` is sent when the test ends, whether it passes or not. The newest goes first. */
+  cleanUp(made: Reply, undo: () => Promise<Reply>): void {
+    if (made.ok) this.#shared.undoings.push(undo);
+  }
+
+  /** Undoes what was made so far, and says what could not be. */
+  async undo(): Promise<string[]> {
+    const left: string[] = [];
+    for (const undo of this.#shared.undoings.splice(0).toReversed()) {
+      const outcome = await undo().catch((error: Error) => error);
+      if (outcome instanceof Error) left.push(outcome.message.split('\n')[0] ?? '');
+      else if (!outcome.ok && ![404, 410].includes(outcome.status))
+        left.push(`${showRequest(outcome)} answered ${outcome.status}.`);
+    }
+    return left;
+  }
+
+  async close(): Promise<string[]> {
+    const left = await this.undo();
+    await this.#shared.sessions.close();
+    return left;
+  }
+}

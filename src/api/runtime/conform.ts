@@ -1,0 +1,70 @@
+/** Holds a value to a schema, and a reply to its contract. */
+import { createRequire } from 'node:module';
+import type * as JsonSchema from '@cfworker/json-schema';
+import { clip } from '../../page/text.js';
+import { outcomeOf, type Contract, type Schema } from '../contract.js';
+import { described, type Reply } from './reply.js';
+
+const MOST_FAULTS = 5;
+/** These only say that something further in is wrong. */
+const OUTER = /^(?:properties|items|prefixItems|\$ref|allOf|anyOf|false)$/;
+
+const validators = new WeakMap<Schema, JsonSchema.Validator>();
+
+/** A matcher cannot wait, and a spec that checks no schema should not pay for the library. */
+const library = (): typeof JsonSchema => createRequire(import.meta.url)('@cfworker/json-schema') as typeof JsonSchema;
+
+const validatorOf = (schema: object): JsonSchema.Validator =>
+  new (library().Validator)(schema as JsonSchema.Schema, {
+    defaultDraft: '2020-12',
+    shortCircuit: false,
+    formatAssertions: true,
+  });
+
+function faultsIn({ errors }: JsonSchema.ValidationResult): string[] {
+  const inner = errors.filter(({ keyword }) => !OUTER.test(keyword));
+  const lines = (inner.length > 0 ? inner : errors).map(({ instanceLocation, error }) => ({
+    place: `body${instanceLocation.slice(1).replaceAll('/', '.')}`,
+    error: clip(error.replace(/^Instance /, ''), 200),
+  }));
+  // One fault in every item of a list is one fault.
+  const distinct = new Map(lines.toReversed().map((one) => [one.place.replace(/\.\d+/g, '') + one.error, one]));
+  return [...distinct.values()]
+    .toReversed()
+    .slice(0, MOST_FAULTS)
+    .map(({ place, error }) => `${place}: ${error}`);
+}
+
+/** What is wrong with `value`, by a schema that stands alone. */
+export const schemaFaults = (value: unknown, schema: object): string[] => faultsIn(validatorOf(schema).validate(value));
+
+/** The schemas that `schema` refers to, however indirectly. Of a large contract that is a small part. */
+function reached(schema: Schema, all: Contract['schemas'], found: Contract['schemas'] = {}): Contract['schemas'] {
+  for (const [, name = ''] of JSON.stringify(schema).matchAll(/"\$ref":"#\/\$defs\/([^"]+)"/g)) {
+    const next = all[name];
+    if (next && !Object.hasOwn(found, name)) reached((found[name] = next), all, found);
+  }
+  return found;
+}
+
+function bodyFaults({ schemas }: Contract, schema: Schema, body: unknown): string[] {
+  const validator = validators.get(schema) ?? validatorOf({ ...schema, $defs: reached(schema, schemas) });
+  validators.set(schema, validator);
+  return faultsIn(validator.validate(body));
+}
+
+/** How a reply departs from what the contract says of its status. */
+export function contractFaults(reply: Reply): string[] {
+  const { contract, endpoint } = described.get(reply) ?? {};
+  if (!contract || !endpoint) return ['The contract has no such operation. Write the path as it does, with params.'];
+  const { schema, mediaTypes = [] } = outcomeOf(endpoint, reply.status) ?? {};
+  if (!schema || reply.method === 'HEAD' || [204, 205, 304].includes(reply.status)) return [];
+  const type = (reply.headers['content-type'] ?? '').split(';')[0]?.trim().toLowerCase() ?? '';
+  if (/json/.test(type) && reply.body !== undefined) return bodyFaults(contract, schema, reply.body);
+  const isOffered = !/json/.test(type) && mediaTypes.some((one) => one === type || one.includes('*'));
+  return isOffered
+    ? []
+    : [
+        `The body should be JSON, and is ${reply.text ? `${/json/.test(type) ? 'broken ' : ''}${type || 'of no type'}` : 'empty'}.`,
+      ];
+}

@@ -1,0 +1,68 @@
+/** Playwright's `expect`, with matchers for replies and lists. */
+import { expect as base, type ExpectMatcherState, type MatcherReturnType } from '@playwright/test';
+import { clip } from '../../page/text.js';
+import type { Status } from '../steps.js';
+import { contractFaults, schemaFaults } from './conform.js';
+import { matches } from './match.js';
+import { excerptOf, showRequest, type Reply } from './reply.js';
+
+export const hasStatus = ({ status }: Reply, expected: Status[]): boolean =>
+  expected.some((one) => one === status || one === `${String(status)[0]}xx`);
+
+const show = (value: unknown): string => clip(JSON.stringify(value) ?? 'undefined', 600);
+
+function verdict(state: ExpectMatcherState, name: string, pass: boolean, lines: () => string[]): MatcherReturnType {
+  const hint = `expect(received)${state.isNot ? '.not' : ''}.${name}() failed`;
+  return { name, pass, message: () => [hint, '', ...lines()].join('\n') };
+}
+
+/** Anything else would pass a check that an item is gone. */
+function listIn(value: unknown): unknown[] {
+  if (Array.isArray(value)) return value;
+  throw new TypeError(`Expected a list, and received ${show(value)}.`);
+}
+
+export const expect = base.extend({
+  /** The status is one of these. `'4xx'` stands for any of its class. */
+  toHaveStatus(reply: Reply, ...expected: Status[]) {
+    return verdict(this, 'toHaveStatus', hasStatus(reply, expected), () => [
+      `${showRequest(reply)} answered ${reply.status}`,
+      `Expected: ${this.isNot ? 'not ' : ''}${expected.join(' or ')}`,
+      `Received: ${reply.status}`,
+      `Body: ${excerptOf(reply)}`,
+    ]);
+  },
+
+  /** The body is as the imported contract describes it for this operation and status. */
+  toFitContract(reply: Reply) {
+    const faults = contractFaults(reply);
+    return verdict(this, 'toFitContract', faults.length === 0, () => [
+      `${showRequest(reply)} answered ${reply.status}${this.isNot ? '' : ' with a body that breaks the contract'}`,
+      ...faults,
+      `Body: ${excerptOf(reply)}`,
+    ]);
+  },
+
+  toFitSchema(value: unknown, schema: object) {
+    const faults = schemaFaults(value, schema);
+    return verdict(this, 'toFitSchema', faults.length === 0, () => [...faults, `Received: ${show(value)}`]);
+  },
+
+  /** Some item of the list has these fields. */
+  toList(list: unknown, fields: unknown) {
+    const found = listIn(list).find((item) => matches(item, fields));
+    return verdict(this, 'toList', found !== undefined, () => [
+      `Expected: ${this.isNot ? 'no' : 'an'} item with ${show(fields)}`,
+      `Received: ${show(found ?? list)}`,
+    ]);
+  },
+
+  /** Every item of the list has these fields. */
+  toListOnly(list: unknown, fields: unknown) {
+    const other = listIn(list).find((item) => !matches(item, fields));
+    return verdict(this, 'toListOnly', other === undefined, () => [
+      `Expected: ${this.isNot ? 'not ' : ''}only items with ${show(fields)}`,
+      `Received: ${show(other ?? list)}`,
+    ]);
+  },
+});

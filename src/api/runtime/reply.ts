@@ -1,0 +1,66 @@
+/** What the API answered, read to its end. */
+import { clip } from '../../page/text.js';
+import { redact } from '../../redact/redactor.js';
+import { concealFields } from '../../scenario/credentials.js';
+import type { Sent } from '../../scenario/send.js';
+import type { Contract, Endpoint } from '../contract.js';
+
+/** As with Playwright's own `response.json()`, a spec may read any field without a cast. */
+export type Json = ReturnType<typeof JSON.parse>;
+
+export interface Reply {
+  method: string;
+  url: string;
+  status: number;
+  statusText: string;
+  ok: boolean;
+  /** By their names in lower case. Several `set-cookie` headers are on a line each. */
+  headers: Record<string, string>;
+  text: string;
+  /** The body, if it is JSON. */
+  body: Json;
+  /** In milliseconds. */
+  duration: number;
+}
+
+/** What the replies that have a contract are held to. */
+export const described = new WeakMap<Reply, { contract: Contract; endpoint: Endpoint }>();
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export async function replyOf({ request, response, duration }: Sent): Promise<Reply> {
+  const text = new TextDecoder().decode(await response.body());
+  await response.dispose();
+  return {
+    method: request.method,
+    url: request.url.href,
+    status: response.status(),
+    statusText: response.statusText(),
+    ok: response.ok(),
+    headers: response.headers(),
+    text,
+    body: parsed(text),
+    duration,
+  };
+}
+
+/** The start of a reply's body, without the credentials in it. */
+export function excerptOf({ text }: Reply, length = 600): string {
+  concealFields(text);
+  return text.includes('\0')
+    ? '(not text)'
+    : clip(
+        redact(text)
+          .replace(/[\s\p{C}]+/gu, ' ')
+          .trim(),
+        length,
+      );
+}
+
+export const showRequest = ({ method, url }: Reply): string => `${method} ${new URL(url).pathname}`;

@@ -1,0 +1,52 @@
+/** The functions that API specs make their data with. */
+import { randomInt, randomUUID } from 'node:crypto';
+import { createRequire } from 'node:module';
+import type RandExp from 'randexp';
+import { unique } from '../../scenario/unique.js';
+import { matches } from './match.js';
+
+const DAY = 86_400_000;
+const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
+
+export { unique };
+
+export const uuid = (): string => randomUUID();
+
+export const uniqueNumber = (least: number, most: number): number => least + randomInt(most - least + 1);
+
+/** A random text that the regular expression matches, of a length between the two. */
+export function uniqueLike(pattern: string, shortest = 1, longest = 200): string {
+  const Generator = createRequire(import.meta.url)('randexp') as typeof RandExp;
+  const generator = new Generator(pattern);
+  generator.max = Math.max(10, shortest);
+  const fitting = Array.from({ length: 50 }, () => generator.gen()).filter(
+    ({ length }) => length >= shortest && length <= longest,
+  );
+  // A long one is the least likely to have been made before.
+  return fitting.toSorted((one, other) => other.length - one.length)[0] ?? generator.gen();
+}
+
+/** Noon UTC on that day, as a date and time, or with `'date'` as a date alone. */
+export function daysFromNow(days: number, format?: 'date'): string {
+  const date = new Date(Date.now() + days * DAY).toISOString().slice(0, 10);
+  return format ? date : `${date}T12:00:00Z`;
+}
+
+/** A picture of one pixel, to upload. */
+export const sampleFile = (): { name: string; mimeType: string; buffer: Buffer } => ({
+  name: `${unique()}.png`,
+  mimeType: 'image/png',
+  buffer: Buffer.from(PIXEL, 'base64'),
+});
+
+/** Adds up a field of each item, or with several fields their product. */
+export const sumOf = (items: Record<string, number>[], ...fields: string[]): number =>
+  items.reduce((sum, item) => sum + fields.reduce((product, field) => product * Number(item[field]), 1), 0);
+
+/** The first item that has these fields. */
+export function itemOf<Item>(items: Item[], fields: object = {}): Item {
+  const found = items.find((item) => matches(item, fields));
+  if (found !== undefined) return found;
+  const wanted = Object.keys(fields).length > 0 ? ` with ${JSON.stringify(fields)}` : '';
+  throw new Error(`The test needs an item${wanted}, and the list of ${items.length} has none.`);
+}

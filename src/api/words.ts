@@ -1,0 +1,23 @@
+/** The words in the names that an API uses. Pure. */
+
+/** `repoName`, `repo_name` and `repo-name` are all "repo", "name". */
+export const nameWords = (name: string): string[] =>
+  name
+    .replace(/(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/gu, ' ')
+    .toLowerCase()
+    .split(/[^\p{L}\d]+/u)
+    .filter(Boolean);
+
+const IRREGULAR: Record<string, string> = { people: 'person', children: 'child', indices: 'index', movies: 'movie' };
+
+export function singular(word: string): string {
+  if (Object.hasOwn(IRREGULAR, word)) return IRREGULAR[word] ?? word;
+  if (/(?:ss|us|sis|news|series|alias)$/.test(word) || word.length < 3) return word;
+  return word
+    .replace(/ies$/, 'y')
+    .replace(/(?<=ss|x|[^a]ch|oach|sh|status|alias)es$/, '')
+    .replace(/(?<!s|statu|alia)s$/, '');
+}
+
+/** A name as its singular words, so that two spellings of it are equal. */
+export const nounOf = (name: string): string => nameWords(name).map(singular).join(' ');
