@@ -105,7 +105,7 @@ export function chooseEnvironment(
 }
 
 /** CI systems set a missing secret to nothing, which must not pass for a URL that was left out. */
-function expandURL(key: string, written: string | undefined, variables: Variables): string | undefined {
+export function expandURL(key: string, written: string | undefined, variables: Variables): string | undefined {
   const url = written && expand(written, variables);
   if (url !== undefined && !isWebURL(url))
     throw new Error(`${SETTINGS_FILE}: ${key} is ${written}, which does not expand to an http or https URL.`);

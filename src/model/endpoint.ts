@@ -1,5 +1,6 @@
 /** Where requests go, and which key may go with them. Pure. */
 import { SETTINGS_FILE } from '../config/file.js';
+import { isLoopback } from '../config/sections/values.js';
 import { expand, type ModelSettings } from '../config/settings.js';
 
 const OPENAI = 'https://api.openai.com/v1';
@@ -52,6 +53,6 @@ export function endpointFor(model: ModelSettings, variables: NodeJS.ProcessEnv =
     apiKey,
     keySource,
     trusted,
-    loopback: /^(?:127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\]|(?:.+\.)?localhost\.?)$/.test(url.hostname),
+    loopback: isLoopback(url),
   };
 }
