@@ -14,7 +14,7 @@ import { mergeResults } from './merge.js';
 import { listFindings, reportFinding, sentence } from './tools/findings.js';
 import { Halt, tool, type Model, type Tool, type Workspace } from './types.js';
 
-const COORDINATOR = 'coordinator';
+export const COORDINATOR = 'coordinator';
 const COORDINATOR_TOOLS = ['invoke_skill', 'spawn_subagent', 'list_findings', 'memory_search', 'memory_add'];
 const COORDINATOR_TURNS = 20;
 const LONGEST_EVENT_TEXT = 2000;
@@ -39,6 +39,8 @@ export interface Job {
   openWorkspace: () => Workspace;
   heldBack: () => string[];
   emit: (happening: Happening) => void;
+  /** For a coordinator that talks with a person: what has been said so far, and its further instructions and tools. */
+  talk?: { conversation: Conversation; instructions: string; tools: Tool[] };
 }
 
 /** Where an agent works. A skill that is invoked inline has its caller's. */
@@ -154,7 +156,7 @@ export class Coordinator {
   }
 
   #setting(seat: Seat): ReturnType<Agent['setting']> {
-    const { root, situation, stacked, heldBack, emit } = this.#job;
+    const { root, situation, stacked, heldBack, emit, talk } = this.#job;
     const skills = loadSkills(root);
     // A skill whose file has gone, or is half saved, goes on as it was.
     const skill = (seat.skill = skills.specialists.find(({ id }) => id === seat.skill?.id) ?? seat.skill);
@@ -171,12 +173,13 @@ export class Coordinator {
       listFindings(() => this.#merged()),
     ].filter(({ name }) => allowed.includes(name));
     const delegates = tools.some(({ name }) => name === 'invoke_skill' || name === 'spawn_subagent');
-    const parts = [instructionsFor(skill), situation, delegates && skillList(skills.specialists, readOutcomes(root))];
+    const list = delegates && skillList(skills.specialists, readOutcomes(root));
+    const parts = [instructionsFor(skill), !skill && talk?.instructions, situation, list];
     const kind = AGENTS.find((one) => one === skill?.id && one !== 'intent') ?? 'explore';
     return {
       purpose: skill ? `skill:${skill.id}` : COORDINATOR,
       system: systemPrompt(root, kind, parts.filter(Boolean).join('\n\n'), this.#warn, { skills, stacked }),
-      tools: skill ? [...tools, finish(seat)] : tools,
+      tools: [...tools, ...(skill ? [finish(seat)] : (talk?.tools ?? []))],
       thinking: skill?.thinking,
     };
   }
@@ -229,17 +232,20 @@ export class Coordinator {
     });
   }
 
-  async run(brief: string): Promise<Pick<ScanResult, 'status' | 'summary' | 'findings' | 'disagreements' | 'tasks'>> {
-    const { emit, openWorkspace } = this.#job;
+  /** With no brief, it goes on from where its talk stands. */
+  async run(brief?: string): Promise<Pick<ScanResult, 'status' | 'summary' | 'findings' | 'disagreements' | 'tasks'>> {
+    const { emit, openWorkspace, talk } = this.#job;
     const seat = {
       name: COORDINATOR,
       depth: 0,
       works: [],
-      conversation: new Conversation(),
+      conversation: talk?.conversation ?? new Conversation(),
       workspace: openWorkspace(),
     };
-    emit({ type: 'chat.message', role: 'user', text: brief });
-    seat.conversation.tell(brief);
+    if (brief) {
+      emit({ type: 'chat.message', role: 'user', text: brief });
+      seat.conversation.tell(brief);
+    }
     const { status, text: summary } = await this.#run(seat);
     await seat.workspace.close();
     // An answer with no work behind it must not pass for a clean result.

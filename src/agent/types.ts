@@ -33,7 +33,8 @@ export interface Output {
 }
 
 export interface Tool<Input = unknown> {
-  name: ToolName | 'finish';
+  /** Those of the catalogue are the ones that a skill may name. */
+  name: ToolName | 'finish' | `scan_${string}` | 'read_report' | 'list_drafts';
   description: string;
   input: ZodMiniType<Input>;
   /** The turn's next call does not wait for this one. */
