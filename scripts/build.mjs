@@ -42,6 +42,19 @@ const notices = INLINED.map(
 );
 fs.writeFileSync(path.join(dist, 'THIRD-PARTY-LICENSES.txt'), notices.join('\n\n'));
 
+// What our own pages load, by its name in dist/.
+await build({
+  absWorkingDir: root,
+  entryPoints: {
+    report: 'src/report/page/styles/report.css',
+    'report-page': 'src/report/page/browser.ts',
+  },
+  outdir: dist,
+  bundle: true,
+  minify: true,
+  target: 'es2023',
+});
+
 const { outputFiles } = await build({
   absWorkingDir: root,
   entryPoints: ['src/page/dom/engine.ts'],

@@ -2,7 +2,7 @@
 import { groupBy } from '../intent/cache/group.js';
 import type { ReportedHeal } from '../intent/cache/outcome.js';
 
-const STATES: Record<ReportedHeal['status'], string> = {
+export const STATES: Record<ReportedHeal['status'], string> = {
   saved: 'saved',
   proposed: 'not saved',
   unconfirmed: 'not saved: no later check backed it',

@@ -1,11 +1,10 @@
 /** Which pages and endpoints are known, and which of them each test touches. */
-import path from 'node:path';
 import * as z from 'zod/mini';
 import { redactDeep } from '../redact/redactor.js';
 import { branchOf, sideOf } from './branch.js';
-import { readText } from './files.js';
-import { entriesIn, layersOf, nameOf, testKey, testName, withEntries, type TestName } from './layers.js';
+import { entriesIn, layersOf, nameOf, testKey, withEntries, type TestName } from './layers.js';
 import { placeAt, routerOf } from './routes.js';
+import { Specs, storedTest } from './specs.js';
 import { readState, updateState, type StateFile, type Warn } from './state.js';
 
 const MOST_KNOWN = 20_000;
@@ -22,12 +21,7 @@ const known = z.object({
   /** The user who could reach it. */
   user: z.optional(z.string()),
 });
-const entry = z.extend(testName, {
-  time: z.number(),
-  places: z.array(z.string()),
-  /** The title stood in the file as it is, so if it is gone from there, so is the test. */
-  literal: z.boolean(),
-});
+const entry = z.extend(storedTest, { time: z.number(), places: z.array(z.string()) });
 const schema = z.object({
   version: z.literal(1),
   catalogue: z.array(z.extend(known, { source: z.string() })),
@@ -54,22 +48,11 @@ const FILE: StateFile<Data> = {
 
 const placeOfKnown = ({ route, method }: Known): string => placeAt(route, method);
 
-/** Whether a test's file holds its title. Undefined if the file is gone. Each file is read once. */
-function titleFinder(root: string): (test: TestName) => boolean | undefined {
-  const texts = new Map<string, string | undefined>();
-  return ({ file, titlePath }) => {
-    if (!texts.has(file)) texts.set(file, readText(path.resolve(root, file)));
-    return texts.get(file)?.includes(titlePath.at(-1) ?? '');
-  };
-}
-
-function coverageIn({ catalogue, layers }: Data, side: string | undefined, root: string): Covered[] {
+function coverageIn({ catalogue, layers }: Data, side: string | undefined, specs: Specs): Covered[] {
   const rows = new Map(catalogue.map((one) => [placeOfKnown(one), { ...one, tests: [] } as Omit<Covered, 'place'>]));
   const route = routerOf(rows.keys());
-  const hasTitle = titleFinder(root);
   for (const test of Object.values(entriesIn(layers, { side }))) {
-    const found = hasTitle(test);
-    if (found === undefined || (test.literal && !found)) continue;
+    if (specs.hasLost(test)) continue;
     const name = nameOf(test);
     for (const place of new Set(test.places.map((touched) => route(touched) ?? touched))) {
       const [, method, rest = place] = /^(?:(\S+) )?(\/.*)/.exec(place) ?? [];
@@ -83,7 +66,7 @@ function coverageIn({ catalogue, layers }: Data, side: string | undefined, root:
 
 /** Every page and endpoint that a scan has found or a test has touched. The gaps are those with no `tests`. */
 export async function readCoverage(root: string): Promise<Covered[]> {
-  return coverageIn(await readState(root, FILE), sideOf(await branchOf(root)), root);
+  return coverageIn(await readState(root, FILE), sideOf(await branchOf(root)), new Specs(root));
 }
 
 /** `source` names what was read: a start URL and a user, or a document. If `whole`, what it no longer has is forgotten. */
@@ -103,19 +86,16 @@ export async function recordTouches(
   warn?: Warn,
 ): Promise<Covered[]> {
   const side = sideOf(await branchOf(root));
-  const [time, hasTitle] = [Date.now(), titleFinder(root)];
+  const [time, specs] = [Date.now(), new Specs(root)];
   const change = (data: Data): Data => {
     const before = entriesIn(data.layers, { side });
     const added = tests.map((test) => {
       const key = testKey(test);
       const places = [...new Set([...test.places, ...((!test.passed && before[key]?.places) || [])])];
-      return [
-        key,
-        { ...nameOf(test), time, places: places.slice(0, MOST_TOUCHES), literal: hasTitle(test) ?? false },
-      ] as const;
+      return [key, { ...specs.toStore(test), time, places: places.slice(0, MOST_TOUCHES) }] as const;
     });
     data.layers = withEntries(data.layers, { side }, Object.fromEntries(added), time);
     return data;
   };
-  return coverageIn(await updateState(root, FILE, change, warn), side, root);
+  return coverageIn(await updateState(root, FILE, change, warn), side, specs);
 }

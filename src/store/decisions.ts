@@ -1,23 +1,28 @@
 /** `.intentwright/decisions.yaml`: what people have decided, which no run overrules. */
 import path from 'node:path';
-import { loadAll } from 'js-yaml';
+import { FAILSAFE_SCHEMA, loadAll, nullCoreTag } from 'js-yaml';
 import * as z from 'zod/mini';
 import { readText, updateFile, withLineEndingsOf } from './files.js';
 
 const VERSION = 1;
+/** An id such as `0012e345`, or a title such as `404`, is no number. */
+const AS_TEXT = FAILSAFE_SCHEMA.withTags(nullCoreTag);
 
 export const LABELS = ['REAL_BUG', 'STALE_TEST', 'ENVIRONMENT_ISSUE'] as const;
 export const DISMISSALS = ['false-positive', 'wont-fix'] as const;
 
-const words = z.optional(z.string());
-/** YAML takes an id that happens to be all digits for a number. */
-const id = z.pipe(z.union([z.string(), z.int()]), z.transform(String));
+const words = z.optional(
+  z.pipe(
+    z.nullable(z.string()),
+    z.transform((text) => text ?? undefined),
+  ),
+);
 
 const rejectedHeal = z.object({ file: z.string(), step: z.string(), before: z.string(), after: z.string() });
 const label = z
-  .object({ cause: z.optional(id), test: words, file: words, classification: z.enum(LABELS), reason: words })
+  .object({ cause: words, test: words, file: words, classification: z.enum(LABELS), reason: words })
   .check(z.refine(({ cause, test }) => Boolean(cause ?? test), 'needs a cause or a test'));
-const dismissal = z.object({ id, title: words, status: z.enum(DISMISSALS), reason: words });
+const dismissal = z.object({ id: z.string(), title: words, status: z.enum(DISMISSALS), reason: words });
 const quarantined = z.object({
   file: z.string(),
   test: z.string(),
@@ -60,7 +65,7 @@ function parse(file: string, text = ''): Decisions {
   if (/^<{7} /m.test(text)) throw new Error(`${file} has git conflict markers. Keep the entries of both sides.`);
   let documents: unknown[];
   try {
-    documents = loadAll(text).filter((document) => document !== null);
+    documents = loadAll(text, { schema: AS_TEXT }).filter((document) => document !== null);
   } catch (cause) {
     throw new Error(`${file} is not valid YAML: ${(cause as Error).message}`, { cause });
   }

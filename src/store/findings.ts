@@ -6,9 +6,10 @@ import { redactDeep } from '../redact/redactor.js';
 import { branchOf, sideOf } from './branch.js';
 import { readDecisions, type Decisions, type DISMISSALS } from './decisions.js';
 import { FINDING_CATEGORIES, SEVERITIES, type Finding } from './events.js';
-import { digest, testName } from './layers.js';
+import { digest } from './layers.js';
 import { advance, isVisible, type Observation } from './lifecycle.js';
 import { placeAt, routerOf } from './routes.js';
+import { Specs, storedTest } from './specs.js';
 import { readState, updateState, type StateFile, type Warn } from './state.js';
 
 const text = z.string();
@@ -29,7 +30,7 @@ const stored = z.object({
   evidence: z.array(text),
   steps: z.array(text),
   /** The tests that it fails, each with its first-attempt passes in a row since. */
-  tests: z.array(z.extend(testName, { passes: z.number() })),
+  tests: z.array(z.extend(storedTest, { passes: z.number() })),
   /** The fewest passes of any of those tests, or the scans in a row that looked for it in vain. */
   passes: z.number(),
   /** The runs or scans that showed it: how many, and the id and the trigger of the last. */
@@ -83,12 +84,13 @@ export async function listFindings(
 /** Opens, updates and closes findings by what one run or scan saw. */
 export async function observe(
   root: string,
-  seen: Omit<Observation, 'side' | 'closeAfter'>,
+  seen: Omit<Observation, 'side' | 'closeAfter' | 'specs'>,
   warn?: Warn,
 ): Promise<void> {
   const side = sideOf(await branchOf(root));
   const closeAfter = readSettingsFile(root).history?.closeAfter ?? HISTORY_DEFAULTS.closeAfter;
-  const change = (data: Data): void => void (data.findings = advance(data.findings, { ...seen, side, closeAfter }));
+  const change = (data: Data): void =>
+    void (data.findings = advance(data.findings, { ...seen, side, closeAfter, specs: new Specs(root) }));
   await updateState(root, FILE, change, warn);
 }
 

@@ -1,6 +1,7 @@
-/** How findings open, close and open again. Pure. */
+/** How findings open, close and open again. */
 import type { StoredFinding } from './findings.js';
-import { FORGOTTEN_AFTER_MS, nameOf, testKey, type TestName } from './layers.js';
+import { FORGOTTEN_AFTER_MS, testKey, type TestName } from './layers.js';
+import type { Specs } from './specs.js';
 
 const MOST_FINDINGS = 2000;
 const MOST_TESTS = 50;
@@ -18,6 +19,7 @@ export interface Observation extends Pick<StoredFinding, 'source' | 'environment
   /** A scan looked where this finding was. */
   wasChecked?: (finding: StoredFinding) => boolean;
   closeAfter: number;
+  specs: Specs;
 }
 
 const keyOf = ({ id, environment }: Pick<StoredFinding, 'id' | 'environment'>): string => `${id} ${environment}`;
@@ -30,8 +32,12 @@ export function isVisible(all: StoredFinding[], side: string | undefined): (find
 
 function sighted(known: StoredFinding | undefined, sighting: Sighting, seen: Observation): StoredFinding {
   const { source, environment, side, run, trigger, time } = seen;
-  const failing = [...sighting.tests, ...(known && !known.closedAt ? known.tests : [])];
-  const tests = new Map(failing.map((test) => [testKey(test), { ...nameOf(test), passes: 0 }]));
+  if (known && run !== undefined && known.run === run && known.closedAt) return known;
+  const failing = [
+    ...sighting.tests.slice(0, MOST_TESTS).map((test) => seen.specs.toStore(test)),
+    ...(known && !known.closedAt ? known.tests : []),
+  ];
+  const tests = new Map(failing.map((test) => [testKey(test), { ...test, passes: 0 }]));
   return {
     ...sighting,
     source,
@@ -48,15 +54,15 @@ function sighted(known: StoredFinding | undefined, sighting: Sighting, seen: Obs
   };
 }
 
-function missed(finding: StoredFinding, { results, wasChecked, time, closeAfter }: Observation): StoredFinding {
+function missed(finding: StoredFinding, { results, wasChecked, time, closeAfter, specs }: Observation): StoredFinding {
   const tests = finding.tests.map((test) => {
     const passed = results?.get(testKey(test));
     return passed === undefined ? test : { ...test, passes: passed ? test.passes + 1 : 0 };
   });
-  const passes =
-    tests.length > 0
-      ? Math.min(...tests.map((test) => test.passes))
-      : finding.passes + Number(wasChecked?.(finding) ?? 0);
+  // A test that was deleted or renamed can pass no more. If all are, nothing shows that the fault is gone.
+  const counts = tests.filter((test) => !specs.hasLost(test)).map((test) => test.passes);
+  const looked = tests.length === 0 && wasChecked?.(finding);
+  const passes = counts.length > 0 ? Math.min(...counts) : finding.passes + (looked ? 1 : 0);
   return { ...finding, tests, passes, closedAt: passes >= closeAfter ? time : undefined };
 }
 

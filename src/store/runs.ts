@@ -39,14 +39,20 @@ export async function listRuns(
   );
 }
 
-/** Replaces a run with the same id. Keeps `most` runs of each environment, and returns those of this one, newest first. */
-export function recordRun(root: string, added: StoredRun, most: number, warn?: Warn): Promise<StoredRun[]> {
-  const change = (data: z.infer<typeof schema>): StoredRun[] => {
+/** Keeps `most` runs of each environment, and returns those of this one, newest first. It replaces a run with its id. */
+export function recordRun(
+  root: string,
+  added: StoredRun,
+  most: number,
+  warn?: Warn,
+): Promise<{ runs: StoredRun[]; isNew: boolean }> {
+  const change = (data: z.infer<typeof schema>): { runs: StoredRun[]; isNew: boolean } => {
     const others = data.runs.filter(({ environment }) => environment !== added.environment);
-    const earlier = data.runs.filter(({ id, environment }) => environment === added.environment && id !== added.id);
-    const own = [run.parse(added), ...earlier].toSorted(newestFirst).slice(0, most);
-    data.runs = [...own, ...others].toSorted(newestFirst);
-    return own;
+    const same = data.runs.filter(({ environment }) => environment === added.environment);
+    const earlier = same.filter(({ id }) => id !== added.id);
+    const runs = [run.parse(added), ...earlier].toSorted(newestFirst).slice(0, most);
+    data.runs = [...runs, ...others].toSorted(newestFirst);
+    return { runs, isNew: earlier.length === same.length };
   };
   return updateState(root, FILE, change, warn);
 }
