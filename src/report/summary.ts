@@ -26,7 +26,7 @@ const paragraphs = (parts: (string | false | undefined)[]): string => parts.filt
 const section = (title: string, body: string): string[] => (body ? [`### ${title}\n\n${body}`] : []);
 
 function causeBlock(cause: Cause, failures: ReportedFailure[]): string {
-  const { text, command } = words.nextStep(cause);
+  const { text, command } = words.nextStep(cause, failures);
   const facts = words.joined([words.many(cause.count, 'failure'), words.sureness(cause), words.age(failures)]);
   const test = (one: ReportedFailure): string =>
     words.joined([

@@ -36,7 +36,7 @@ function showCause(cause: Cause, failures: ReportedFailure[], paint: Paint): str
   ]);
   const test = (one: ReportedFailure): string =>
     row('test', `${words.testTitle(one)}  (${words.joined([words.testPlace(one), ...words.asides(one)])})`);
-  const { text, command } = words.nextStep(cause);
+  const { text, command } = words.nextStep(cause, failures);
   return [
     `  ${paint(COLOURS[cause.classification], cause.classification)}  ${paint('bold', line(cause.title))}  ${paint('dim', `(${line(facts)})`)}`,
     row('why', cause.reason),

@@ -98,9 +98,13 @@ export function age(failures: ReportedFailure[]): string | undefined {
   return streak > 1 ? `failing for ${streak} runs` : 'new in this run';
 }
 
-export function nextStep({ classification, id }: Cause): { text: string; command: string } {
-  if (classification === 'REAL_BUG')
-    return { text: 'Fix the app. To reproduce it:', command: `npx intentwright findings show ${id}` };
+export function nextStep({ classification, id }: Cause, [first]: ReportedFailure[]): { text: string; command: string } {
+  // A path that a shell or Playwright's filter could take for anything else is not put in a command.
+  const isRunnable = first?.testId && /^\w[\w./-]*$/.test(first.file);
+  const command = isRunnable
+    ? `npx playwright test ${first.file}:${first.line}`
+    : `npx intentwright findings show ${id}`;
+  if (classification === 'REAL_BUG') return { text: 'Fix the app. To see the fault:', command };
   if (classification === 'STALE_TEST') return { text: 'Repair the test:', command: 'npx intentwright triage' };
   if (classification === 'ENVIRONMENT_ISSUE')
     return { text: 'Once the environment is back:', command: 'npx playwright test --last-failed' };

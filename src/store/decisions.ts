@@ -20,7 +20,7 @@ const words = z.optional(
 
 const rejectedHeal = z.object({ file: z.string(), step: z.string(), before: z.string(), after: z.string() });
 const label = z
-  .object({ cause: words, test: words, file: words, classification: z.enum(LABELS), reason: words })
+  .object({ cause: words, title: words, test: words, file: words, classification: z.enum(LABELS), reason: words })
   .check(z.refine(({ cause, test }) => Boolean(cause ?? test), 'needs a cause or a test'));
 const dismissal = z.object({ id: z.string(), title: words, status: z.enum(DISMISSALS), reason: words });
 const quarantined = z.object({

@@ -94,10 +94,13 @@ export async function observe(
   await updateState(root, FILE, change, warn);
 }
 
-/** For a person who knows that it is fixed. It opens again if it is seen again. */
-export const closeFinding = (root: string, id: string): Promise<void> =>
+/** For a person who knows better. A closed finding opens again if it is seen again. */
+export const setClosed = (root: string, id: string, closed: boolean): Promise<void> =>
   updateState(root, FILE, ({ findings }) => {
-    for (const finding of findings) if (finding.id === id) finding.closedAt ??= new Date().toISOString();
+    for (const finding of findings.filter((one) => one.id === id)) {
+      finding.closedAt = closed ? (finding.closedAt ?? new Date().toISOString()) : undefined;
+      if (!closed) for (const counted of [finding, ...finding.tests]) counted.passes = 0;
+    }
   });
 
 const placeIn = (where: string): string => {

@@ -74,7 +74,7 @@ function causeCard(cause: Cause, failures: ReportedFailure[], images: Images, is
     full.has(failure)
       ? inFull(failure, failure !== pictured && screenshot(failure, images))
       : html`<div class="row brief">${heading({ ...failure, recent: undefined })}</div>`;
-  const next = words.nextStep(cause);
+  const next = words.nextStep(cause, failures);
   const flaky = failures.filter((failure) => failure.flaky).length;
   const grade = classification === 'REAL_BUG' && `${cause.severity} severity`;
   return html`<details
