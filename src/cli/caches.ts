@@ -3,18 +3,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { CACHE_SUFFIX } from '../intent/cache/file.js';
 import { printable } from '../report/heals.js';
+import { filesUnder } from '../source/files.js';
 import { pathFrom } from '../store/files.js';
 import { EXIT } from './command.js';
 
-/** Links are not followed, and a nested checkout is another project. */
-function cachesIn(folder: string): string[] {
-  return fs.readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-    const file = path.join(folder, entry.name);
-    if (!entry.isDirectory()) return entry.isFile() && entry.name.endsWith(CACHE_SUFFIX) ? file : [];
-    const skipped = ['node_modules', '.git'].includes(entry.name) || fs.existsSync(path.join(file, '.git'));
-    return skipped ? [] : cachesIn(file);
-  });
-}
+const cachesIn = (folder: string): string[] => filesUnder(folder, (name) => name.endsWith(CACHE_SUFFIX));
 
 /** A name is that of a cache, of its source file, or of a folder. */
 function cachesNamed(name: string): string[] {

@@ -1,15 +1,20 @@
 /** `intentwright/config`. Every process of a run loads this, so it imports neither Playwright nor the fixture. */
+import os from 'node:os';
 import { fileURLToPath } from 'node:url';
 import type { PlaywrightTestConfig, ReporterDescription } from '@playwright/test';
 import { readSettingsFile } from './file.js';
-import { invocation } from './invocation.js';
+import { GENERATE_ENVIRONMENT, invocation, trialFolder } from './invocation.js';
 import type { SettingsFile } from './schema.js';
 import { baseURLOf, chooseEnvironment, type IntentOptions } from './settings.js';
+import * as tags from './tags.js';
 
 type Config = PlaywrightTestConfig<object, IntentOptions>;
 type Project = NonNullable<Config['projects']>[number];
 
-const DRAFT = /(?:^|\s)@draft(?:\s|$)/;
+const tagged = (tag: string): RegExp => new RegExp(`(?:^|\\s)${tag}(?:\\s|$)`);
+
+const DRAFT = tagged(tags.DRAFT);
+const NO_BROWSER = tagged(tags.NO_BROWSER);
 const DRAFTS = 'drafts';
 const GENERATE = 'generate';
 
@@ -23,7 +28,7 @@ function reportersOf({ reporter = process.env.CI ? 'dot' : 'list' }: Config): Re
 }
 
 const ownPatterns = (patterns: Config['grepInvert'] = []): RegExp[] =>
-  [patterns].flat().filter((pattern) => pattern !== DRAFT);
+  [patterns].flat().filter((pattern) => pattern !== DRAFT && pattern !== NO_BROWSER);
 
 const withoutDrafts = (patterns: Config['grepInvert']): RegExp[] => [...ownPatterns(patterns), DRAFT];
 
@@ -44,18 +49,69 @@ function withDrafts(config: Config): Project[] {
   });
 }
 
-/** Its one test file is ours, and none of the user's filters may hide it. */
-function withGenerate(projects: Project[], config: Config): Project[] {
-  const testDir = fileURLToPath(new URL('.', import.meta.url));
-  const files = {
-    testDir,
-    testMatch: 'generate.js',
-    testIgnore: [],
-    respectGitIgnore: false,
-    grep: /./,
-    grepInvert: withoutDrafts([]),
+/** Projects that differ only in their browser would each send the same API requests, so the first does it for all. */
+function withApiOnce(projects: Project[], config: Config): Project[] {
+  const served = new Set<string>();
+  return projects.map((project) => {
+    if (project.default === false || project.name === DRAFTS) return project;
+    const { testDir, testMatch, testIgnore, grep, grepInvert = config.grepInvert, use } = project;
+    const filters = [testDir, testMatch, testIgnore, grep, ownPatterns(grepInvert)].map(String);
+    const work = JSON.stringify([filters, use?.baseURL, use?.intentEnvironment, use?.extraHTTPHeaders]);
+    const isRepeat = served.has(work);
+    served.add(work);
+    return isRepeat ? { ...project, grepInvert: [...withoutDrafts(grepInvert), NO_BROWSER] } : project;
+  });
+}
+
+/** Files of ours, which none of the user's filters may hide. */
+const ownFiles = (testDir: string, testMatch: string): Project => ({
+  testDir,
+  testMatch,
+  testIgnore: [],
+  respectGitIgnore: false,
+  grep: /./,
+  grepInvert: withoutDrafts([]),
+  fullyParallel: true,
+  repeatEach: 1,
+  retries: 0,
+});
+
+const UNRECORDED = { trace: 'off', video: 'off', screenshot: 'off' } as const;
+
+/** The run that verifies drafts. The run that started it has the app up and has done the set-up. */
+function onTrial(config: Config, folder: string): Config {
+  const { use, ...main } = firstBrowserProject(config.projects ?? []) ?? {};
+  // A step that finds nothing would otherwise wait for as long as the whole test may take.
+  const actionTimeout = use?.actionTimeout || config.use?.actionTimeout || 5000;
+  const alone = { dependencies: [], teardown: undefined, outputDir: `${folder}/output`, default: true };
+  return {
+    ...config,
+    webServer: undefined,
+    globalSetup: undefined,
+    globalTeardown: undefined,
+    globalTimeout: 0,
+    maxFailures: 0,
+    shard: null,
+    captureGitInfo: { commit: false, diff: false },
+    workers: config.workers ?? Math.min(os.availableParallelism(), 4),
+    projects: [
+      {
+        ...main,
+        ...ownFiles(folder, '*.trial.ts'),
+        ...alone,
+        name: DRAFTS,
+        use: { ...use, ...UNRECORDED, actionTimeout },
+      },
+    ],
   };
-  const generate = { ...firstBrowserProject(config.projects ?? []), ...files, name: GENERATE, default: false };
+}
+
+function withGenerate(projects: Project[], config: Config): Project[] {
+  const main = firstBrowserProject(config.projects ?? []);
+  const files = ownFiles(fileURLToPath(new URL('.', import.meta.url)), 'generate.js');
+  const generate = { ...main, ...files, name: GENERATE, default: false, use: { ...main?.use, ...UNRECORDED } };
+  // Its tests depend on the environment's users, and are declared before any fixture can say which that is.
+  process.env[GENERATE_ENVIRONMENT] = main?.use?.intentEnvironment ?? config.use?.intentEnvironment ?? '';
   return projects.some(({ name }) => name === GENERATE) ? projects : [...projects, generate];
 }
 
@@ -81,6 +137,9 @@ export function withIntent(config: Config): Config {
   const file = readSettingsFile(root);
   const wrapped = { ...config, reporter: reportersOf(config), grepInvert: withoutDrafts(config.grepInvert) };
   if (namesBrowser && !config.projects) return inEnvironment(wrapped, wrapped, file);
-  const projects = withGenerate(withDrafts(config), config);
-  return { ...wrapped, projects: projects.map((project) => inEnvironment(project, config, file)) };
+  const trial = trialFolder();
+  const { projects = [], ...rest } = trial
+    ? onTrial(wrapped, trial)
+    : { ...wrapped, projects: withGenerate(withApiOnce(withDrafts(config), config), config) };
+  return { ...rest, projects: projects.map((project) => inEnvironment(project, config, file)) };
 }

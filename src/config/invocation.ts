@@ -14,6 +14,8 @@ interface Invocation {
 
 const HANDED_DOWN = '_INTENTWRIGHT_INVOCATION';
 
+/** The environment that the `generate` project chooses in its `use`, if it does. */
+export const GENERATE_ENVIRONMENT = '_INTENTWRIGHT_GENERATE_ENVIRONMENT';
 /** Set for the child run that verifies drafts. It names the folder that they wait in. */
 export const TRIAL_FOLDER = '_INTENTWRIGHT_TRIAL_FOLDER';
 

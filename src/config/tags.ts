@@ -22,3 +22,5 @@ export const OWN_SESSION = '@own-session';
 export const KNOWN_FAULT = 'known fault';
 /** The type of the annotation that a test gets for each request of its page that the request policy did not send. */
 export const HELD_BACK = 'held back';
+/** The type of the annotation that says which fault of the app a test was written for. */
+export const FOUND = 'found';

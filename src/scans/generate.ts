@@ -1,23 +1,59 @@
 /** The one test file of the `generate` project. It runs inside `playwright test`, which supplies the app and the login. */
-import { test } from '../intent/fixture.js';
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { TestInfo } from '@playwright/test';
+import { readSettingsFile } from '../config/file.js';
+import { GENERATE_ENVIRONMENT, invocation } from '../config/invocation.js';
+import { browserTest } from '../scenario/browser.js';
+import type { Stage } from './chat.js';
 import { JOB_TAG, JOB_VARIABLE, readJob } from './job.js';
+import { unitsOf } from './units.js';
 
-const NEEDS_A_JOB =
-  'The generate project runs a job, and was started with none. Give it one with: npx intentwright chat "what to test"';
+/** Playwright does not wait for ever for a worker that it has interrupted. */
+const TIME_TO_SAVE = 20_000;
+
+export type Scene = Omit<Stage, 'browser'> & { browser: () => Promise<Stage['browser']>; signal: AbortSignal };
+
+const isNamed = ({ config }: TestInfo): boolean => config.argv.some((one) => /^(?:--project=)?generate$/i.test(one));
+
+const test = browserTest.extend<{ perform: (work: (scene: Scene) => Promise<void>) => Promise<void> }>({
+  // On Ctrl-C Playwright abandons a test's body and tears its fixtures down, which is how the work hears of it.
+  perform: [
+    async (
+      { openBrowser, baseURL, storageState, extraHTTPHeaders, httpCredentials, _intentSettings },
+      use,
+      testInfo,
+    ) => {
+      testInfo.skip(!isNamed(testInfo), 'The generate project runs only when it is named exactly.');
+      const interruption = new AbortController();
+      const options = { baseURL, storageState, extraHTTPHeaders, httpCredentials };
+      const scene = { browser: openBrowser, use: options, settings: _intentSettings, testInfo };
+      let working = Promise.resolve();
+      await use((work) => (working = work({ ...scene, signal: interruption.signal })));
+      interruption.abort();
+      await Promise.race([working.catch(() => undefined), sleep(TIME_TO_SAVE, undefined, { ref: false })]);
+    },
+    { box: true },
+  ],
+});
 
 // A job may have changed the app and has cost tokens, so it is never run again unasked.
 test.describe.configure({ retries: 0, timeout: 0 });
 
-test(
-  'job',
-  { tag: JOB_TAG },
-  async ({ browser, baseURL, storageState, extraHTTPHeaders, httpCredentials, _intentSettings }, testInfo) => {
-    const file = process.env[JOB_VARIABLE];
-    const isNamed = testInfo.config.argv.some((argument) => /^(?:--project=)?generate$/i.test(argument));
-    test.skip(!isNamed, 'The generate project runs only when it is named exactly.');
-    if (!file) throw new Error(NEEDS_A_JOB);
-    const { chat } = await import('./chat.js');
-    const use = { baseURL, storageState, extraHTTPHeaders, httpCredentials };
-    await chat(readJob(file), { browser, use, settings: _intentSettings, testInfo });
-  },
-);
+const file = process.env[JOB_VARIABLE];
+const job = file ? readJob(file) : undefined;
+
+if (job?.scan === 'chat')
+  test('chat', { tag: JOB_TAG }, ({ perform }) =>
+    perform(async (scene) => {
+      const { chat } = await import('./chat.js');
+      // Its drafts are saved as it goes, so there is nothing to wait for after Ctrl-C.
+      await Promise.race([chat(job, { ...scene, browser: await scene.browser() }), once(scene.signal, 'abort')]);
+    }),
+  );
+else
+  for (const unit of unitsOf(readSettingsFile(invocation().root), process.env[GENERATE_ENVIRONMENT] || undefined, job))
+    // A load test measures nothing while other units load the app.
+    test(unit.title, { tag: JOB_TAG, lock: unit.kind === 'load' ? '-exclusive-' : [] }, ({ perform }) =>
+      perform(async (scene) => (await import('./unit.js')).performUnit(unit, scene, job)),
+    );

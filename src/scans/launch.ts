@@ -1,54 +1,23 @@
 /** Starts `playwright test` on a job, and follows the job's events until it ends. */
-import { spawn } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
 import fs from 'node:fs';
-import { createRequire } from 'node:module';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { stripVTControlCharacters } from 'node:util';
 import { mergeResults } from '../agent/merge.js';
 import { EventLog, type Event, type Finding, type ScanResult } from '../store/events.js';
 import { statePath } from '../store/files.js';
 import { readUsage } from '../store/usage.js';
-import { JOB_TAG, JOB_VARIABLE, type JobFile } from './job.js';
+import { follow, newJobId, playwright, type ChildOptions } from './child.js';
+import { JOB_TAG, JOB_VARIABLE, type Order } from './job.js';
 import { emptyResult } from './result.js';
+import { joinResults } from './summary.js';
+import type { ScanContext } from './types.js';
 
-const POLL = 100;
-const MOST_OUTPUT = 6000;
-
-interface Launch {
-  root: string;
-  /** The Playwright config, where it is not the default one in `root`. */
-  config?: string;
-  job: Omit<JobFile, 'version' | 'id'>;
-  /** Stops the job as Ctrl-C would. */
-  signal: AbortSignal;
-  onEvent: (event: Event) => void;
-}
-
-/** The user's reporters and output folder are left alone, so a job does not wipe the results of their last run. */
-function start({ root, config, signal }: Launch, folder: string): Promise<string> {
-  const cli = createRequire(import.meta.url).resolve('@playwright/test/cli');
-  const options = [
-    `--config=${path.resolve(config ?? root)}`,
-    `--output=${path.join(folder, 'output')}`,
-    `--grep=${JOB_TAG}`,
-  ];
-  const child = spawn(
-    process.execPath,
-    [cli, 'test', '--project=generate', '--reporter=dot', '--repeat-each=1', '--global-timeout=0', ...options],
-    {
-      cwd: root,
-      env: { ...process.env, [JOB_VARIABLE]: path.join(folder, 'job.json') },
-      stdio: ['ignore', 'pipe', 'pipe'],
-    },
-  );
-  signal.addEventListener('abort', () => child.kill('SIGINT'));
-  let output = '';
-  for (const stream of [child.stdout, child.stderr])
-    stream.setEncoding('utf8').on('data', (text: string) => (output = (output + text).slice(-MOST_OUTPUT)));
-  return once(child, 'close').then(() => stripVTControlCharacters(output).trim());
+export interface Launch extends Omit<ScanContext, 'trigger'>, ChildOptions {
+  trigger?: string;
+  job: Order;
+  /** The job's id, where the caller has given it out already. */
+  id?: string;
+  /** Further arguments of `playwright test`. Never from a request or a model. */
+  args?: string[];
 }
 
 function whyNotStarted(output: string): string {
@@ -57,40 +26,53 @@ function whyNotStarted(output: string): string {
   return `Playwright could not start the job:\n${output}`;
 }
 
-export async function launch(request: Launch): Promise<ScanResult & { job: string }> {
-  const { root, signal, onEvent } = request;
-  const id = `${new Date().toISOString().replace(/[-:]|\..*/g, '')}-${randomUUID().slice(0, 6)}`;
-  const log = new EventLog(root, id);
-  log.prune();
-  const folder = statePath(root, path.join('jobs', id));
-  fs.mkdirSync(folder, { recursive: true });
-  fs.writeFileSync(path.join(folder, 'job.json'), JSON.stringify({ version: 1, id, ...request.job }));
-
-  const reported: Finding[] = [];
-  let [started, result, output]: [boolean, ScanResult?, string?] = [false];
-  const ended = start(request, folder);
-  for (let isLast = false; !isLast;) {
-    output = await Promise.race([ended, sleep(POLL, undefined)]);
-    isLast = output !== undefined;
-    for (const event of await log.news()) {
-      started = true;
-      if (event.type === 'scan.finding') reported.push(event.finding);
-      if (event.type === 'scan.finished') result = event.result;
-      onEvent(event);
-    }
-  }
-  fs.rmSync(folder, { recursive: true, force: true });
-  if (result) return { job: id, ...result };
-  if (!started && !signal.aborted) return { job: id, ...emptyResult('refused', whyNotStarted(output ?? '')) };
-
-  // The worker was stopped before it could sum up, so its findings are taken from the events.
+/** For a worker that was stopped before it could sum up. Its findings are taken from the events. */
+async function cutOff({ root, signal }: Launch, id: string, reported: Finding[], output: string): Promise<ScanResult> {
   const rows = (await readUsage(root)).filter(({ run }) => run === id);
   const tokens = rows.reduce((sum, row) => sum + row.promptTokens + row.completionTokens, 0);
-  result = {
-    ...(signal.aborted ? emptyResult('interrupted', 'The job was interrupted.') : emptyResult('failed', output ?? '')),
+  return {
+    ...(signal.aborted ? emptyResult('interrupted', 'The job was interrupted.') : emptyResult('failed', output)),
     ...mergeResults(reported, []),
     usage: { calls: rows.length, tokens },
   };
+}
+
+export async function launch(request: Launch): Promise<ScanResult & { job: string }> {
+  const { root, signal, onEvent, job, environment, id = newJobId(), trigger = 'cli', args = [] } = request;
+  const log = new EventLog(root, id);
+  log.prune();
+  const folder = statePath(root, path.join('jobs', id));
+  const file = path.join(folder, 'job.json');
+  fs.mkdirSync(folder, { recursive: true });
+  fs.writeFileSync(file, JSON.stringify({ version: 1, id, ...job }));
+  if (job.scan !== 'chat') log.emit({ type: 'scan.started', scan: job.scan, environment });
+
+  // The user's reporters and output folder are left alone, so a job does not wipe the results of their last run.
+  const options = ['--reporter=dot', '--global-timeout=0', `--output=${path.join(folder, 'output')}`, ...args];
+  const env = { ...request.env, [JOB_VARIABLE]: file };
+  const ended = playwright({ ...request, trigger }, ['test', '--project=generate', `--grep=${JOB_TAG}`, ...options], {
+    ...request,
+    env,
+  });
+  const events: Event[] = [];
+  const { code, output } = await follow(log, ended, (event) => {
+    if (event.type.startsWith('scan.') && event.type !== 'scan.progress') events.push(event);
+    onEvent(event);
+  });
+  fs.rmSync(folder, { recursive: true, force: true });
+  const finished = events.find((event) => event.type === 'scan.finished');
+  if (finished) return { job: id, ...finished.result };
+
+  const units = events.filter((event) => event.type === 'scan.unit_finished');
+  const reported = events.flatMap((event) => (event.type === 'scan.finding' ? event.finding : []));
+  const hasStarted = events.length > (job.scan === 'chat' ? 0 : 1) || signal.aborted;
+  let result = joinResults(units);
+  if (!hasStarted) result = emptyResult('refused', whyNotStarted(output));
+  else if (code !== 0 || units.length === 0) {
+    const rest = await cutOff(request, id, reported, output);
+    result = { ...result, ...rest, summary: [result.summary, rest.summary].filter(Boolean).join('\n') };
+  }
   log.emit({ type: 'scan.finished', result });
+  for (const event of await log.news()) onEvent(event);
   return { job: id, ...result };
 }

@@ -1,11 +1,10 @@
 /** The `test` of generated specs: it signs a user in, and holds the browser to the request policy. */
 import path from 'node:path';
-import type { Browser } from '@playwright/test';
 import { SETTINGS_FILE } from '../config/file.js';
 import { trialFolder } from '../config/invocation.js';
 import { HELD_BACK, KNOWN_FAULT, OWN_SESSION, WRITES } from '../config/tags.js';
-import { test as base } from '../intent/fixture.js';
 import { Run } from '../store/run.js';
+import { browserTest } from './browser.js';
 import { guard, GUARDED } from './guard.js';
 import { watchHealth } from './health.js';
 import { enter } from './session.js';
@@ -29,7 +28,7 @@ export function userNamed({ users }: Target, name: string | undefined): User {
   return user;
 }
 
-export const appTest = base.extend<AppFixtures, { openBrowser: () => Promise<Browser> }>({
+export const appTest = browserTest.extend<AppFixtures>({
   signedInAs: [undefined, { option: true }],
   serviceWorkers: GUARDED.serviceWorkers,
 
@@ -39,16 +38,6 @@ export const appTest = base.extend<AppFixtures, { openBrowser: () => Promise<Bro
       return folder ? onTrial(path.join(folder, VERDICTS), testInfo, use) : use();
     },
     { auto: true, box: true },
-  ],
-
-  // Playwright's `browser` is launched for whoever names it, and most API tests need none.
-  openBrowser: [
-    async ({ playwright, browserName }, use) => {
-      let opened: Promise<Browser> | undefined;
-      await use(() => (opened ??= playwright[browserName].launch()));
-      await (await opened)?.close();
-    },
-    { scope: 'worker', box: true },
   ],
 
   target: [

@@ -6,6 +6,8 @@ import { HELD_BACK } from '../config/tags.js';
 import { redact } from '../redact/redactor.js';
 
 export const VERDICTS = 'verdicts.jsonl';
+/** It runs again after a failure, to confirm it. Only tests on trial have this tag. */
+export const CONFIRM = '@confirm';
 
 export interface Verdict {
   /** The scenario's. */
@@ -14,7 +16,7 @@ export interface Verdict {
   fault?: string;
 }
 
-const failed = new Set<string>();
+const failures = new Map<string, number>();
 
 function faultOf({ status, errors, annotations }: TestInfo): string | undefined {
   if (status === 'passed') return undefined;
@@ -26,13 +28,14 @@ function faultOf({ status, errors, annotations }: TestInfo): string | undefined 
 /** Each scenario's runs are in a `describe` that has its id for a title. */
 export async function onTrial(file: string, testInfo: TestInfo, run: () => Promise<void>): Promise<void> {
   const id = testInfo.titlePath.at(-2) ?? '';
-  testInfo.skip(failed.has(id));
+  const failed = failures.get(id) ?? 0;
+  testInfo.skip(failed > (testInfo.tags.includes(CONFIRM) ? 1 : 0));
   await run();
   if (testInfo.status === 'interrupted') return;
   const fault = faultOf(testInfo);
   fs.appendFileSync(file, `${JSON.stringify({ id, fault } satisfies Verdict)}\n`);
   if (fault === undefined) return;
-  failed.add(id);
+  failures.set(id, failed + 1);
   // Playwright replaces a worker and its browser after an unexpected failure, which costs more than most tests do.
   testInfo.expectedStatus = testInfo.status ?? 'failed';
 }

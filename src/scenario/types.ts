@@ -4,7 +4,7 @@ import type { SettingsFile } from '../config/schema.js';
 import type { Settings } from '../config/settings.js';
 import type { Priority } from '../config/tags.js';
 import type { Intent } from '../intent/api.js';
-import type { Finding } from '../store/events.js';
+import type { Finding, Skipped } from '../store/events.js';
 import type { Target } from './target.js';
 
 /** Statements that a generator wrote. Text from a page or a document enters them only through `quote` or as JSON. */
@@ -61,6 +61,13 @@ interface Common {
   tags?: string[];
   /** It fails for this reason, a confirmed fault of the app. It is kept as it is, and not run first. */
   fails?: string;
+  /** A person wrote it, as in a collection. If it fails it is kept as a failing draft, and not dropped. */
+  keepFailing?: boolean;
+  /**
+   * Decides about a failure once all have run, from the error of each failed run. It is run again after the first.
+   * A finding keeps it as a failing draft, and a text drops it with that reason. `passed` tells of others by their keys.
+   */
+  onFailure?: (errors: string[], passed: (key: string) => boolean | undefined) => Finding | string;
 }
 
 export interface UiScenario extends Common {
@@ -95,11 +102,7 @@ export interface Place {
   forms?: string[];
 }
 
-/** What got no test, and why. */
-export interface Skipped {
-  what: string;
-  reason: string;
-}
+export type { Skipped };
 
 /** What a generator is handed. An error that it throws fails its unit, and nothing of that unit is written. */
 export interface Generation {

@@ -41,6 +41,24 @@ export interface TaskResult {
   findings: Finding[];
 }
 
+/** What got no test, and why. */
+export interface Skipped {
+  what: string;
+  reason: string;
+}
+
+/** What a scan that writes specs made of its scenarios. */
+export interface Drafted {
+  /** `file` is from the project root. `failing` is for a fault of the app, and `unverified` if the app was down. */
+  written: { title: string; file: string; state: 'verified' | 'unverified' | 'failing' }[];
+  /** How many a spec had already. */
+  known: number;
+  /** Those that did not pass verification. */
+  dropped: Skipped[];
+  /** What no scenario could be made for. */
+  skipped: Skipped[];
+}
+
 export interface ScanResult {
   /** `refused` if the settings kept it from starting. */
   status: Status | 'refused';
@@ -51,6 +69,7 @@ export interface ScanResult {
   /** The requests that the request policy did not let through. */
   heldBack: string[];
   usage: { calls: number; tokens: number };
+  drafts?: Drafted;
 }
 
 export type Happening =
@@ -59,6 +78,8 @@ export type Happening =
   | { type: 'agent.tool_result'; agent: string; call: string; tool: string; ok: boolean; text: string }
   | { type: 'subagent.spawned'; agent: string; parent: string; skill: string; brief: string }
   | { type: 'scan.started'; scan: string; environment?: string }
+  | { type: 'scan.progress'; unit: string; text: string }
+  | { type: 'scan.unit_finished'; unit: string; result: ScanResult }
   | { type: 'scan.finding'; finding: Finding }
   | { type: 'scan.scenario_created'; title: string; file: string }
   | {
@@ -76,7 +97,7 @@ export type Happening =
 export type Event = Happening & { version: 1; time: string; job: string };
 
 /** The fields whose words are ours. A password that happens to be "done" must leave them alone. */
-const OURS = new Set(['type', 'role', 'status', 'severity', 'category', 'tool']);
+const OURS = new Set(['type', 'role', 'status', 'severity', 'category', 'tool', 'state']);
 
 const redacted = (happening: Happening): Happening =>
   JSON.parse(JSON.stringify(happening), (key, value: unknown) =>

@@ -1,6 +1,6 @@
 // The coordinator, through the chat command and the requests that reach the endpoint.
 import { beforeAll, describe, expect, test } from 'vitest';
-import { configFor, Project, specOf } from '../support/project.ts';
+import { configFor, Project } from '../support/project.ts';
 import { serve } from '../support/site.ts';
 import { call, cast, chat, eventsOf, finish, http, open, report, skillFile, spawn } from './cast.ts';
 
@@ -226,12 +226,4 @@ test('what keeps a job from starting is said plainly', async () => {
   expect(await refusal(['Go', '-c', 'plain.config.ts'])).toContain('Wrap the config in withIntent');
   expect(await refusal(['Go', '-c', 'nowhere.config.ts'])).toContain('The app has no address');
   expect(model.requests).toEqual([]);
-});
-
-test('the generate project says what it needs when named, and does nothing under a wildcard', async () => {
-  project.write({ 'a.spec.ts': specOf({ own: '' }) });
-  const named = await project.test(['--project', 'generate']);
-  expect([named.code, named.tests.job.error]).toEqual([1, expect.stringContaining('npx intentwright chat')]);
-  const all = await project.test(['--project', '*']);
-  expect([all.code, all.tests.job.status]).toEqual([0, 'skipped']);
 });

@@ -1,0 +1,27 @@
+/** The `import` scan: writes draft API specs from OpenAPI documents and Postman collections. */
+import { readSettingsFile, SETTINGS_FILE } from '../config/file.js';
+import type { GenerateOptions } from './explore.js';
+import type { GenerateJob } from './job.js';
+import { launch } from './launch.js';
+import { emptyResult } from './result.js';
+import { newJobId } from './child.js';
+import type { Scan } from './types.js';
+
+export interface ImportOptions extends GenerateOptions {
+  /** Paths are from the project root. Default: `generate.imports`. */
+  files?: GenerateJob['imports'];
+  /** False to send nothing, and write the drafts unverified. */
+  verify?: boolean;
+}
+
+export const importApi: Scan<ImportOptions> = async (context, { files, verify, prompts = [], ...child }) => {
+  const imports = files?.length ? files : (readSettingsFile(context.root).generate?.imports ?? []);
+  try {
+    if (imports.length === 0) throw new Error(`Name a file to import, or set generate.imports in ${SETTINGS_FILE}.`);
+  } catch (error) {
+    return { job: child.id ?? newJobId(), ...emptyResult('refused', (error as Error).message) };
+  }
+  // The set-up projects would send requests.
+  const args = verify === false ? ['--no-deps'] : [];
+  return launch({ ...context, ...child, args, job: { scan: 'import', imports, verify, prompts } });
+};
