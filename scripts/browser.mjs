@@ -15,6 +15,7 @@ export function findBrowser() {
 
 /** Nothing that we run needs a host other than this one. */
 export const launchOptions = () => ({
-  executablePath: findBrowser(),
+  // Left to itself, Playwright starts the headless shell that comes with its Chromium, in half the time.
+  executablePath: findBrowser() === chromium.executablePath() ? undefined : findBrowser(),
   args: ['--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1'],
 });
