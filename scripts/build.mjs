@@ -11,6 +11,7 @@ const entryPoints = {
   index: 'src/index.ts',
   config: 'src/config/index.ts',
   reporter: 'src/report/index.ts',
+  plain: 'src/plain/plain-steps/index.ts',
   kit: 'src/kit.ts',
   cli: 'src/cli/index.ts',
   generate: 'src/scans/generate.ts',

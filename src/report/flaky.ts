@@ -22,6 +22,8 @@ export interface FlakyTest extends TestName {
   runs: number;
   failures: number;
   patterns: Pattern[];
+  /** The first line of its error, if an attempt failed in this run. */
+  error?: string;
   quarantinedUntil?: string;
 }
 

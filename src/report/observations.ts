@@ -1,12 +1,14 @@
 /** What a run has to tell each store. Pure. */
+import type { SettingsFile } from '../config/schema.js';
 import { groupBy } from '../intent/cache/group.js';
 import type { Branch } from '../store/branch.js';
+import type { Touched } from '../store/coverage.js';
 import { testKey } from '../store/layers.js';
 import type { Sighting } from '../store/lifecycle.js';
 import type { Mark, Result } from '../store/results.js';
 import { placeAt } from '../store/routes.js';
 import type { StoredRun } from '../store/runs.js';
-import type { Touches } from '../triage/types.js';
+import type { Cause, Failure } from '../triage/types.js';
 import type { ClassifiedRun, TestOutcome } from './types.js';
 
 export function summaryOf({ run, totals, causes, heals, usage }: ClassifiedRun, branch: Branch): StoredRun {
@@ -26,10 +28,21 @@ export function summaryOf({ run, totals, causes, heals, usage }: ClassifiedRun, 
   };
 }
 
-export const hasRun = ({ outcome }: TestOutcome): boolean => ['passed', 'flaky', 'failed'].includes(outcome);
+/** The projects of one run may each have an environment of their own. */
+export function byEnvironment(
+  { run, failures }: ClassifiedRun,
+  tests: TestOutcome[],
+): Map<string, { failures: Failure[]; tests: TestOutcome[] }> {
+  const of = (test: { testId: string; environment?: string }): string => test.environment || run.environment;
+  const [failed, all] = [groupBy(failures, of), groupBy(tests, of)];
+  const names = [run.environment, ...all.keys(), ...failed.keys()];
+  return new Map(names.map((name) => [name, { failures: failed.get(name) ?? [], tests: all.get(name) ?? [] }]));
+}
+
+const hasRun = ({ outcome }: TestOutcome): boolean => ['passed', 'flaky', 'failed'].includes(outcome);
 
 /** One result for each test that ran to its end, by `testKey`, however often it was repeated. */
-export function resultsOf({ failures }: ClassifiedRun, tests: TestOutcome[]): Map<string, Result> {
+export function resultsOf(failures: Failure[], tests: TestOutcome[]): Map<string, Result> {
   const keys = new Map(tests.map((test) => [test.testId, testKey(test)]));
   const environmental = new Set(
     failures.filter((one) => one.classification === 'ENVIRONMENT_ISSUE').map(({ testId }) => testId),
@@ -47,10 +60,10 @@ export function resultsOf({ failures }: ClassifiedRun, tests: TestOutcome[]): Ma
   return results;
 }
 
-export function sightingsOf({ causes, failures }: ClassifiedRun): Sighting[] {
+export function sightingsOf(causes: Cause[], failures: Failure[]): Sighting[] {
   const byCause = groupBy(failures, ({ cause }) => cause);
   return causes
-    .filter(({ classification }) => classification === 'REAL_BUG')
+    .filter(({ id, classification }) => classification === 'REAL_BUG' && byCause.has(id))
     .map(({ id, title, severity, category, where = '', expected = '', actual, reason, evidence }) => {
       const failed = byCause.get(id) ?? [];
       // The shortest way to the fault is the one to reproduce it by.
@@ -68,20 +81,28 @@ const siteOf = (url: string): string => {
   return /^(?:localhost|127\.[\d.]+|\[::1\])$/.test(host) ? 'localhost' : host.replace(/^.*\.([^.]+\.\D+)$/, '$1');
 };
 
-/** Returns what gives a test's places. The app is on the sites of `own` and where the test began; others are third parties. */
-export function placesFinder(own: string[]): (touches: Touches) => string[] {
-  const parsed = new Map<string, { site: string; route: string }>();
+/** The app is on the sites that the settings name, and where a test began. The rest are third parties. */
+export function touchesOf(tests: TestOutcome[], { environments = {} }: SettingsFile): Touched[] {
+  const named = Object.values(environments).flatMap(({ baseURL = '', apiURL = '', origins = [] }) => [
+    baseURL,
+    apiURL,
+    ...origins,
+  ]);
+  const own = new Set(['', ...named.map(siteOf)]);
+  const parsed = new Map<string, { site: string; place: string }>();
   // Most tests touch the same few addresses, and parsing them is most of the work.
-  const parse = (url: string): { site: string; route: string } => {
-    if (!parsed.has(url)) parsed.set(url, { site: siteOf(url), route: placeAt(url) });
-    return parsed.get(url) ?? { site: '', route: '' };
+  const parse = ({ method, url }: { method?: string; url: string }): { site: string; place: string } => {
+    const known = parsed.get(`${method} ${url}`) ?? { site: siteOf(url), place: placeAt(url, method) };
+    parsed.set(`${method} ${url}`, known);
+    return known;
   };
-  return ({ pages, requests }) => {
-    const all = [...pages.map((url) => ({ method: '', url })), ...requests].filter(({ url }) =>
-      /^(?:https?:|\/)/.test(url),
-    );
-    const sites = new Set(['', ...[...own, all[0]?.url ?? ''].map((url) => parse(url).site)]);
-    const inApp = all.filter(({ url, method }) => sites.has(parse(url).site) && method !== 'OPTIONS');
-    return inApp.map(({ method, url }) => `${method} ${parse(url).route}`.trimStart());
-  };
+  return tests.flatMap((test) => {
+    if (!test.touches || !hasRun(test)) return [];
+    const { pages, requests } = test.touches;
+    const all = [...pages.map((url) => ({ url })), ...requests.filter(({ method }) => method !== 'OPTIONS')]
+      .filter(({ url }) => /^(?:https?:|\/)/.test(url))
+      .map(parse);
+    const places = all.filter(({ site }) => own.has(site) || site === all[0]?.site).map(({ place }) => place);
+    return { test, passed: test.outcome !== 'failed', places };
+  });
 }

@@ -1,6 +1,6 @@
 /** summary.md, as blocks of Markdown with the most important first. Pure. */
 import type { Cause, Classification } from '../triage/types.js';
-import type { Report, ReportedFailure } from './compose.js';
+import type { Report, ReportedFailure } from './shape.js';
 import { grouped } from './heals.js';
 import { code, fenced, plain } from './markdown.js';
 import * as words from './words.js';

@@ -1,7 +1,7 @@
 /** The report in a terminal: short, and silent about a green run with no news. Pure. */
 import { clip } from '../page/text.js';
 import type { Cause, Classification } from '../triage/types.js';
-import type { Report, ReportedFailure } from './compose.js';
+import type { Report, ReportedFailure } from './shape.js';
 import { counted, printable, showHeals } from './heals.js';
 import * as words from './words.js';
 

@@ -2,8 +2,8 @@
 import { groupBy } from '../intent/cache/group.js';
 import { titleOf, type TestName } from '../store/layers.js';
 import { isPage } from '../store/routes.js';
-import { CLASSIFICATIONS, type Cause, type Classification } from '../triage/types.js';
-import type { Report, ReportedFailure } from './compose.js';
+import { CLASSIFICATIONS, type Classification } from '../triage/types.js';
+import type { Report, ReportedCause, ReportedFailure } from './shape.js';
 import type { FlakyTest } from './flaky.js';
 import { counted } from './heals.js';
 
@@ -45,7 +45,7 @@ export function headline({ run, totals, causes }: Pick<Report, 'run' | 'totals' 
   if (totals.flaky > 0) return `${many(totals.flaky, 'test')} passed only on a retry`;
   if (run.status === 'failed') return 'The run failed, though no test did';
   if (totals.passed === 0) return 'No test ran';
-  return `${totals.passed === totals.tests && totals.passed > 1 ? 'All ' : ''}${many(totals.passed, 'test')} passed`;
+  return `${totals.passed === totals.tests && totals.passed > 2 ? 'All ' : ''}${many(totals.passed, 'test')} passed`;
 }
 
 /** The counts that are not zero, each with its words. */
@@ -79,12 +79,12 @@ export const runFacts = ({ run, branch }: Report): string[] =>
 export const causesWithFailures = ({
   causes,
   failures,
-}: Pick<Report, 'causes' | 'failures'>): [Cause, ReportedFailure[]][] => {
+}: Pick<Report, 'causes' | 'failures'>): [ReportedCause, ReportedFailure[]][] => {
   const byCause = groupBy(failures, ({ cause }) => cause);
   return causes.map((cause) => [cause, byCause.get(cause.id) ?? []]);
 };
 
-export function sureness({ decidedBy, confidence, classification, reused }: Cause): string | undefined {
+export function sureness({ decidedBy, confidence, classification, reused }: ReportedCause): string | undefined {
   if (decidedBy === 'person') return 'labelled by a person';
   if (classification === 'UNCLASSIFIED') return undefined;
   return `${Math.round(confidence * 100)}% sure, by ${decidedBy === 'rules' ? 'rules' : `the model${reused ? ', earlier' : ''}`}`;
@@ -98,7 +98,15 @@ export function age(failures: ReportedFailure[]): string | undefined {
   return streak > 1 ? `failing for ${streak} runs` : 'new in this run';
 }
 
-export function nextStep({ classification, id }: Cause, [first]: ReportedFailure[]): { text: string; command: string } {
+export function nextStep(
+  { classification, id, dismissed }: ReportedCause,
+  [first]: ReportedFailure[],
+): { text: string; command: string } {
+  if (dismissed)
+    return {
+      text: `A person marked it ${dismissed}. To take that back:`,
+      command: `npx intentwright findings reopen ${id}`,
+    };
   // A path that a shell or Playwright's filter could take for anything else is not put in a command.
   const isRunnable = first?.testId && /^\w[\w./-]*$/.test(first.file);
   const command = isRunnable

@@ -79,20 +79,26 @@ export function recordCatalogue(root: string, source: string, found: Known[], wh
   });
 }
 
+export interface Touched {
+  test: TestName;
+  passed: boolean;
+  places: string[];
+}
+
 /** A test that did not pass may have stopped early, so it keeps what it touched before. */
 export async function recordTouches(
   root: string,
-  tests: (TestName & { passed: boolean; places: string[] })[],
-  warn?: Warn,
+  side: string | undefined,
+  touches: Touched[],
+  warn: Warn,
 ): Promise<Covered[]> {
-  const side = sideOf(await branchOf(root));
   const [time, specs] = [Date.now(), new Specs(root)];
   const change = (data: Data): Data => {
     const before = entriesIn(data.layers, { side });
-    const added = tests.map((test) => {
+    const added = touches.map(({ test, passed, places }) => {
       const key = testKey(test);
-      const places = [...new Set([...test.places, ...((!test.passed && before[key]?.places) || [])])];
-      return [key, { ...specs.toStore(test), time, places: places.slice(0, MOST_TOUCHES) }] as const;
+      const all = new Set([...places, ...((!passed && before[key]?.places) || [])]);
+      return [key, { ...specs.toStore(test), time, places: [...all].slice(0, MOST_TOUCHES) }] as const;
     });
     data.layers = withEntries(data.layers, { side }, Object.fromEntries(added), time);
     return data;

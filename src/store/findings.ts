@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { readSettingsFile } from '../config/file.js';
 import { HISTORY_DEFAULTS } from '../config/sections/report.js';
 import { redactDeep } from '../redact/redactor.js';
-import { branchOf, sideOf } from './branch.js';
+import { branchOf, sideOf, type Branch } from './branch.js';
 import { readDecisions, type Decisions, type DISMISSALS } from './decisions.js';
 import { FINDING_CATEGORIES, SEVERITIES, type Finding } from './events.js';
 import { digest } from './layers.js';
@@ -66,15 +66,15 @@ function withStatus(finding: StoredFinding, { findings, labels }: Decisions): Li
 const gravestFirst = (a: StoredFinding, b: StoredFinding): number =>
   SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || b.lastSeen.localeCompare(a.lastSeen);
 
-/** As the checked-out branch sees them, the gravest first. Only the open ones, unless `all`. */
+/** As a branch sees them, by default the one that is checked out, and the gravest first. Only the open ones, unless `all`. */
 export async function listFindings(
   root: string,
-  { environment, all = false }: { environment?: string; all?: boolean } = {},
+  { environment, all = false, branch }: { environment?: string; all?: boolean; branch?: Branch } = {},
   decisions: Decisions = readDecisions(root),
 ): Promise<ListedFinding[]> {
-  const [{ findings }, branch] = await Promise.all([readState(root, FILE), branchOf(root)]);
+  const { findings } = await readState(root, FILE);
   return findings
-    .filter(isVisible(findings, sideOf(branch)))
+    .filter(isVisible(findings, sideOf(branch ?? (await branchOf(root)))))
     .filter((finding) => finding.environment === (environment ?? finding.environment))
     .map((finding) => withStatus(finding, decisions))
     .filter(({ status }) => all || status === 'open')
@@ -82,16 +82,10 @@ export async function listFindings(
 }
 
 /** Opens, updates and closes findings by what one run or scan saw. */
-export async function observe(
-  root: string,
-  seen: Omit<Observation, 'side' | 'closeAfter' | 'specs'>,
-  warn?: Warn,
-): Promise<void> {
-  const side = sideOf(await branchOf(root));
-  const closeAfter = readSettingsFile(root).history?.closeAfter ?? HISTORY_DEFAULTS.closeAfter;
+export function observe(root: string, seen: Omit<Observation, 'specs'>, warn?: Warn): Promise<void> {
   const change = (data: Data): void =>
-    void (data.findings = advance(data.findings, { ...seen, side, closeAfter, specs: new Specs(root) }));
-  await updateState(root, FILE, change, warn);
+    void (data.findings = advance(data.findings, { ...seen, specs: new Specs(root) }));
+  return updateState(root, FILE, change, warn);
 }
 
 /** For a person who knows better. A closed finding opens again if it is seen again. */
@@ -136,6 +130,8 @@ export async function recordFindings(root: string, found: ScanFindings): Promise
   await observe(root, {
     source: scan,
     environment,
+    side: sideOf(await branchOf(root)),
+    closeAfter: readSettingsFile(root).history?.closeAfter ?? HISTORY_DEFAULTS.closeAfter,
     trigger: process.env.INTENTWRIGHT_TRIGGER,
     time: new Date().toISOString(),
     sightings,

@@ -1,7 +1,7 @@
 /** Each test's latest results. The window is the test's own, so running one test often does not push out the others. */
 import * as z from 'zod/mini';
 import { branchOf, sideOf } from './branch.js';
-import { entriesIn, layersOf, nameOf, testName, withEntries, type TestName } from './layers.js';
+import { entriesIn, layersOf, nameOf, testName, withEntries, type Scope, type TestName } from './layers.js';
 import { readState, updateState, type StateFile, type Warn } from './state.js';
 
 /** One letter for each run of a test. */
@@ -55,13 +55,13 @@ export async function readTracks(root: string): Promise<Map<string, Tracks>> {
 }
 
 /** Adds one run's results, which are by `testKey`. Returns the environment's tracks. */
-export async function recordResults(
+export function recordResults(
   root: string,
-  { environment, window }: { environment: string; window: number },
+  scope: Scope,
+  window: number,
   results: Map<string, Result>,
   warn?: Warn,
 ): Promise<Tracks> {
-  const scope = { environment, side: sideOf(await branchOf(root)) };
   const time = Date.now();
   const change = (data: z.infer<typeof schema>): Tracks => {
     const before = entriesIn(data.layers, scope);

@@ -11,7 +11,7 @@ type StoredTest = z.infer<typeof storedTest>;
 
 export class Specs {
   readonly #root: string;
-  readonly #texts = new Map<string, string | undefined>();
+  readonly #texts = new Map<string, { text: string | undefined; at: number }>();
 
   constructor(root: string) {
     this.#root = root;
@@ -19,8 +19,15 @@ export class Specs {
 
   /** Undefined if the file is gone. */
   #holds({ file, titlePath }: TestName): boolean | undefined {
-    if (!this.#texts.has(file)) this.#texts.set(file, readText(path.resolve(this.#root, file)));
-    return this.#texts.get(file)?.includes(titlePath.at(-1) ?? '');
+    const spec = this.#texts.get(file) ?? { text: readText(path.resolve(this.#root, file)), at: 0 };
+    this.#texts.set(file, spec);
+    if (spec.text === undefined) return undefined;
+    // Tests come mostly in the order of their file, so a long one is read through about once.
+    const title = titlePath.at(-1) ?? '';
+    const next = spec.text.indexOf(title, spec.at);
+    const at = next < 0 ? spec.text.lastIndexOf(title, spec.at) : next;
+    if (at >= 0) spec.at = at;
+    return at >= 0;
   }
 
   toStore(test: TestName): StoredTest {

@@ -1,5 +1,5 @@
 /** Which of the known pages and endpoints the tests touch. The gaps come first. */
-import type { CoveredPlace, Report } from '../compose.js';
+import type { CoveredPlace, Report } from '../shape.js';
 import { html, type Content, type Html } from '../html.js';
 import { coverageByKind, many, number } from '../words.js';
 import { badge, bar, bounded, command } from './parts.js';

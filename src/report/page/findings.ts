@@ -24,16 +24,19 @@ const lines = (texts: string[]): Content => texts.length > 0 && texts.map((text)
 function findingRow(finding: ListedFinding): Html {
   const { id, title, severity, category, status, seen, passes, tests, side, environment, source } = finding;
   const mending = status === 'open' && passes > 0 && `gone for ${many(passes, source === 'run' ? 'run' : 'scan')}`;
+  const decided = status !== 'open' && badge(STATUSES[status], status === 'closed' ? 'good' : 'plain');
+  const told = joined([
+    category,
+    `seen ${seen === 1 ? 'once' : many(seen, 'time')}`,
+    finding.reopenedAt && 'came back',
+    mending,
+  ]);
   const more = tests.length > MOST_TESTS ? [`and ${tests.length - MOST_TESTS} more`] : [];
   return html`<details class="row">
     <summary>
       <span class="grade">${badge(severity, SEVERITIES[severity])}</span>
-      <span class="name"
-        >${title} ${status !== 'open' && badge(STATUSES[status], status === 'closed' ? 'good' : 'plain')}</span
-      >
-      <span class="place"
-        >${joined([category, `seen ${many(seen, 'time')}`, finding.reopenedAt && 'came back', mending])}</span
-      >
+      <span class="name">${title} ${decided}</span>
+      <span class="place">${told}</span>
     </summary>
     <div class="inside">
       ${facts([

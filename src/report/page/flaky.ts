@@ -1,5 +1,5 @@
 /** Flaky tests, and the tests in quarantine. */
-import type { Report } from '../compose.js';
+import type { Report } from '../shape.js';
 import type { FlakyTest } from '../flaky.js';
 import { html, type Content } from '../html.js';
 import { asides, flakiness, joined, testPlace, testTitle } from '../words.js';
@@ -9,7 +9,11 @@ const named = (title: string, place: string): Content =>
   html`<span class="name">${title}</span><span class="place">${place}</span>`;
 
 const row = (test: FlakyTest): Content[] => [
-  [named(testTitle(test), testPlace(test)), asides(test).map((aside) => badge(aside, 'warn'))],
+  [
+    named(testTitle(test), testPlace(test)),
+    asides(test).map((aside) => badge(aside, 'warn')),
+    test.error && html`<code class="place">${test.error}</code>`,
+  ],
   [marks(test.recent), html`<span class="place">${flakiness(test)}</span>`],
   test.patterns.length > 0
     ? test.patterns.map(({ text }) => html`<div>${text}</div>`)

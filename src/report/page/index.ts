@@ -1,7 +1,7 @@
 /** index.html: one file that needs no network, and that reads well without its script. */
 import { createHash } from 'node:crypto';
 import { groupBy } from '../../intent/cache/group.js';
-import type { Report } from '../compose.js';
+import type { Report } from '../shape.js';
 import { Html, html, type Content } from '../html.js';
 import * as words from '../words.js';
 import { script, styles } from './assets.js';
@@ -113,9 +113,15 @@ function partsOf(report: Report, root: string): Part[] {
 function hero(report: Report): Html {
   const shares = words.tally(report).map((share) => ({ ...share, tone: OUTCOMES[share.kind] ?? 'plain' }));
   const notes = words.remarks(report);
+  const tone =
+    report.run.status !== 'passed' && !report.run.excused
+      ? 'bad'
+      : report.totals.failed + report.totals.flaky > 0
+        ? 'warn'
+        : 'good';
   return html`<div class="hero">
       <div>
-        <h1>${words.headline(report)}</h1>
+        <h1 class="${tone}">${words.headline(report)}</h1>
         <p class="muted">${time(report.run.startedAt)} · ${words.joined(words.runFacts(report))}</p>
         ${bar(shares)}
         <ul class="legend">

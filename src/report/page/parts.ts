@@ -106,14 +106,13 @@ export function bar(shares: { count: number; tone: Tone }[]): Html {
 
 /** A test's latest results, the oldest first. Their heights differ as well as their colours. */
 export function marks(recent: string | undefined): Content {
-  if (!recent) return undefined;
+  if (!recent || recent.length < 2) return undefined;
   const letters = recent.split('') as Mark[];
   const told = Object.entries(MARKS).flatMap(([mark, meaning]) => {
     const count = letters.filter((letter) => letter === mark).length;
     return count > 0 ? `${count} ${meaning}` : [];
   });
   const label = `Latest runs: ${told.join(', ')}`;
-  return html`<span class="marks" role="img" aria-label="${label}" title="${label}"
-    >${letters.map((mark) => html`<i class="${mark}"></i>`)}</span
-  >`;
+  const bars = letters.map((mark) => html`<i class="${mark}"></i>`);
+  return html`<span class="marks" role="img" aria-label="${label}" title="${label}">${bars}</span>`;
 }

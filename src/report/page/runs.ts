@@ -45,13 +45,11 @@ export function runChart(runs: StoredRun[]): Html {
   </figure>`;
 }
 
+const origin = ({ environment, trigger, branch, commit }: StoredRun): string =>
+  joined([environment !== 'default' && environment, trigger, branch, commit]);
+
 const row = (run: StoredRun): Content[] => [
-  [
-    time(run.startedAt),
-    html`<span class="place"
-      >${joined([run.environment !== 'default' && run.environment, run.trigger, run.branch, run.commit])}</span
-    >`,
-  ],
+  [time(run.startedAt), html`<span class="place">${origin(run)}</span>`],
   badge(...STATUSES[run.status]),
   html`<span class="whole">${counts(run)}</span>`,
   html`<span class="tags">${causeCounts(run.causes).map(({ kind, words }) => badge(words, TONES[kind]))}</span>`,
