@@ -16,14 +16,14 @@ export function withHeader(code: string, ids: string[], unverified: boolean): st
   return `// These tests have never run. Generating again replaces this file unless it is edited (${sealOf(text)}).\n${text}`;
 }
 
-const withLF = (text: string): string => text.replaceAll('\r\n', '\n');
-const sealOf = (text: string): string => digest([withLF(text)], 8);
+const asSaved = (text: string): string => text.replace(/^\uFEFF|\r(?=\n)/g, '');
+const sealOf = (text: string): string => digest([asSaved(text)], 8);
 
 export const idsIn = (text: string): string[] =>
   [...text.matchAll(IDS)].flatMap(([, ids = '']) => ids.trim().split(' '));
 
 export const isUntouchedAndUnverified = (text: string): boolean =>
-  SEAL.exec(withLF(text))?.[1] === sealOf(withLF(text).replace(SEAL, ''));
+  SEAL.exec(asSaved(text))?.[1] === sealOf(asSaved(text).replace(SEAL, ''));
 
 export const withoutSeal = (text: string): string =>
   text.replace(/^(\uFEFF?)\/\/ These tests have never run.*\r?\n/, '$1');

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { TRIAL_FOLDER } from '../config/invocation.js';
 import { CACHE_SUFFIX, readCache } from '../intent/cache/file.js';
 import { groupBy } from '../intent/cache/group.js';
-import { ignoredFolder, readText, statePath } from '../store/files.js';
+import { ignoredFolder, readText, statePath, withLock } from '../store/files.js';
 import type { Draft } from './draft.js';
 import { trialOf } from './emit.js';
 import { fixturesFrom, type Shelf } from './shelf.js';
@@ -13,6 +13,7 @@ import { VERDICTS, type Verdict } from './trial.js';
 
 const API_TESTS_A_FILE = 40;
 const REPORT_EVERY = 2000;
+const LONGEST_WAIT = 3_600_000;
 
 export interface Court {
   shelf: Shelf;
@@ -66,8 +67,7 @@ function verdictsIn(folder: string, times: number): Map<string, Omit<Tried, 'dra
   return verdicts;
 }
 
-/** Each draft must pass `times` in a row, each time in a fresh context. Those that pass come back with their caches. */
-export async function verify(drafts: Draft[], court: Court, times: number): Promise<Tried[]> {
+async function run(drafts: Draft[], court: Court, times: number): Promise<Tried[]> {
   const { shelf, playwright, signal, progress } = court;
   if (drafts.length === 0 || signal.aborted) return drafts.map((draft) => ({ draft, passed: false }));
   // Inside the project, so that imports resolve as they will from the spec.
@@ -99,4 +99,12 @@ export async function verify(drafts: Draft[], court: Court, times: number): Prom
     process.off('exit', clear);
     clear();
   }
+}
+
+/** Each draft must pass `times` in a row, each time in a fresh context. Those that pass come back with their caches. */
+export function verify(drafts: Draft[], court: Court, times: number): Promise<Tried[]> {
+  const work = (): Promise<Tried[]> => run(drafts, court, times);
+  // Playwright's locks hold within one run, and each unit has a run of its own.
+  const needsData = drafts.some(({ scenario }) => scenario.writes || scenario.alone);
+  return needsData ? withLock(statePath(court.shelf.root, 'trial'), work, LONGEST_WAIT) : work();
 }

@@ -19,6 +19,8 @@ export interface Collected {
   data: string[];
   /** Hidden files that the tests name. They often hold credentials, so they are not copied. */
   left: string[];
+  /** Specs that cannot do without the kit's login and request policy. */
+  generated: string[];
 }
 
 /** Links are not followed, and an earlier export or another Playwright project is no part of this one. */
@@ -34,7 +36,11 @@ function filesIn(root: string, folder: string): string[] {
 }
 
 export function collect(root: string, target: string): Collected {
-  const files = filesIn(root, '');
+  const usesKit = (file: string): boolean =>
+    CODE.test(file) && /from ['"]intentwright\/kit['"]/.test(readText(path.join(root, file)) ?? '');
+  const all = filesIn(root, '');
+  const generated = new Set(all.filter(usesKit));
+  const files = all.filter((file) => !generated.has(file));
   const relative = (file: string): string => pathFrom(root, file);
   const { sourceOf, importsOf, closure } = new Modules(root, Source);
   const usesPlaywright = (file: string): boolean => {
@@ -101,5 +107,6 @@ export function collect(root: string, target: string): Collected {
     sources,
     data: [...included].filter((file) => !CODE.test(file) && file !== 'package.json').toSorted(),
     left: [...left],
+    generated: [...generated],
   };
 }

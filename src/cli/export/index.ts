@@ -32,6 +32,7 @@ interface Summary {
   steps: number;
   unexported: Gap[];
   notCopied: string[];
+  generated: string[];
 }
 
 /** The module format and the packages stay as they are, but for this one. */
@@ -51,7 +52,7 @@ function manifestFor(root: string): Record<string, unknown> {
 
 /** Everything is worked out before anything is written, so that a fault leaves no half of an export. */
 async function prepare(root: string, folder: string): Promise<[Summary, Map<string, string | Buffer>]> {
-  const { sources, data, left } = collect(root, folder);
+  const { sources, data, left, generated } = collect(root, folder);
   const caches = new Map(sources.map((source) => [source, readCache(path.join(root, source.file + CACHE_SUFFIX))]));
   const stepsOf = (source: Source): Steps => caches.get(source) ?? new Map();
   const surroundings = {
@@ -86,16 +87,20 @@ async function prepare(root: string, folder: string): Promise<[Summary, Map<stri
     }
   files.set('package.json', `${JSON.stringify(manifest, undefined, 2)}\n`);
   const unexported = sources.flatMap(({ gaps }) => gaps.toSorted((a, b) => a.line - b.line));
-  return [{ version: 1, folder, files: [...files.keys()].toSorted(), steps, unexported, notCopied: left }, files];
+  return [
+    { version: 1, folder, files: [...files.keys()].toSorted(), steps, unexported, notCopied: left, generated },
+    files,
+  ];
 }
 
-function show({ folder, files, steps, unexported, notCopied }: Summary): string {
+function show({ folder, files, steps, unexported, notCopied, generated }: Summary): string {
   const place = path.relative(process.cwd(), folder) || '.';
   return [
     `Wrote ${files.length} files to ${place}. Steps: ${steps}. With no plain equivalent: ${unexported.length}.`,
     ...unexported.map(({ file, line, step, reason }) => `\n${file}:${line}  ${commentText(step)}\n  ${reason}`),
     ...(unexported.length > 0 ? ['\nEach of these fails its exported test until you write it by hand.'] : []),
     ...notCopied.map((file) => `Not copied, since hidden files may hold credentials: ${file}`),
+    ...generated.map((file) => `Not exported, since it needs intentwright/kit: ${file}`),
     `Run them with: npx playwright test --config ${/^[\w./-]+$/.test(place) ? place : 'DIR'}`,
   ].join('\n');
 }
