@@ -71,6 +71,8 @@ export interface Endpoint {
   method: Method;
   /** Below the contract's base path. */
   path: string;
+  /** Where it has a server of its own. */
+  basePath?: string;
   operationId?: string;
   summary?: string;
   description?: string;

@@ -65,7 +65,11 @@ export class Api {
     const { sessions } = this.#shared;
     const { target, contract } = sessions;
     const endpoint = this.#endpoint(method, path);
-    const url = addressOf(target, contract?.basePath ?? '', fillPath(path, options.params, endpoint));
+    const url = addressOf(
+      target,
+      endpoint?.basePath ?? contract?.basePath ?? '',
+      fillPath(path, options.params, endpoint),
+    );
     const reply = await sessions.send(this.user, await encode(method, url, options, endpoint), options);
     if (contract && endpoint) described.set(reply, { contract, endpoint });
     return reply;

@@ -1,4 +1,11 @@
 /** The API descriptions under `generate.imports`. */
-import { texts } from './values.js';
+import * as z from 'zod/mini';
+import { text } from './values.js';
 
-export const imports = texts;
+/** A file, or a URL of the environment. `environment` is a Postman environment file. */
+export const importEntry = z.union([text, z.strictObject({ file: text, environment: z.optional(text) })]);
+export const imports = z.array(importEntry);
+
+export type ImportEntry = z.infer<typeof importEntry>;
+
+export const nameOfImport = (entry: ImportEntry): string => (typeof entry === 'string' ? entry : entry.file);

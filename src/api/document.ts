@@ -1,0 +1,92 @@
+/** Reads a JSON or YAML document, or refuses it with the place of its fault. */
+import fs from 'node:fs';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { CORE_SCHEMA, load, mergeTag, YAMLException } from 'js-yaml';
+import { clip } from '../page/text.js';
+import { pathFrom } from '../store/files.js';
+
+const MOST_MEGABYTES = 32;
+const MOST_VALUES = 5_000_000;
+const DEEPEST = 200;
+
+export interface Document {
+  /** As messages show it. */
+  name: string;
+  url: string;
+  text: string;
+  data: unknown;
+}
+
+/** A document that cannot be imported. */
+export class Refusal extends Error {
+  constructor(place: string, why: string) {
+    super(clip(`${place}: ${why}`.replace(/\p{C}/gu, ' '), 600));
+  }
+}
+
+/** The document's name, and the line at `offset` if that is known. */
+export const placeIn = ({ name, text }: Pick<Document, 'name' | 'text'>, offset: number): string =>
+  offset < 0 ? name : `${name}:${text.slice(0, offset).split(/\r\n?|\n/).length}`;
+
+export function checkSize(name: string, bytes: number): void {
+  if (bytes > MOST_MEGABYTES * 2 ** 20)
+    throw new Refusal(
+      name,
+      `it is too large: ${Math.ceil(bytes / 2 ** 20)} MB, and the limit is ${MOST_MEGABYTES} MB.`,
+    );
+}
+
+function fromJSON(name: string, text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    // The parser gives a position, or quotes the text around the fault, which may hold a secret.
+    const { message } = error as Error;
+    const [, cut = '', around] = /, (\.{3})?"(.*)"(?:\.{3})? is not valid JSON$/s.exec(message) ?? [];
+    const stated = /at position (\d+)/.exec(message)?.[1];
+    const offset = stated ? Number(stated) : around ? text.indexOf(around) + (cut ? 10 : 0) : text.length;
+    const why =
+      offset >= text.trimEnd().length
+        ? 'it ends too early, as if it were cut off'
+        : message.split(/ in JSON| at position|, (?:\.{3})?"/)[0];
+    throw new Refusal(placeIn({ name, text }, offset), `it is not valid JSON: ${why}.`);
+  }
+}
+
+function fromYAML(name: string, text: string): unknown {
+  try {
+    return load(text, { schema: CORE_SCHEMA.withTags(mergeTag), maxDepth: DEEPEST, maxTotalMergeKeys: MOST_VALUES });
+  } catch (error) {
+    if (!(error instanceof YAMLException)) throw error;
+    throw new Refusal(error.mark ? `${name}:${error.mark.line + 1}` : name, `it is not valid YAML: ${error.reason}.`);
+  }
+}
+
+/** A few aliases can stand for more values than there is memory for. */
+function checkExtent(name: string, data: unknown): void {
+  let values = 0;
+  const visit = (value: unknown, depth: number): void => {
+    if (++values > MOST_VALUES) throw new Refusal(name, `it is too large: it expands to over ${MOST_VALUES} values.`);
+    if (depth > DEEPEST) throw new Refusal(name, `it is nested more than ${DEEPEST} levels deep.`);
+    if (typeof value === 'object' && value) for (const part of Object.values(value)) visit(part, depth + 1);
+  };
+  visit(data, 0);
+}
+
+export function parseDocument(name: string, url: string, text: string): Document {
+  if (!text.trim()) throw new Refusal(name, 'it is empty.');
+  const isJSON = /^\s*[{[]/.test(text) && !/\.ya?ml$/i.test(name);
+  const data = isJSON ? fromJSON(name, text) : fromYAML(name, text);
+  checkExtent(name, data);
+  return { name, url, text, data };
+}
+
+export function readDocument(root: string, file: string): Document {
+  const whole = path.resolve(root, file);
+  const name = pathFrom(root, whole).startsWith('../') ? whole : pathFrom(root, whole);
+  const stats = fs.statSync(whole, { throwIfNoEntry: false });
+  if (!stats?.isFile()) throw new Refusal(name || file, stats ? 'it is not a file.' : 'there is no such file.');
+  checkSize(name, stats.size);
+  return parseDocument(name, pathToFileURL(whole).href, new TextDecoder().decode(fs.readFileSync(whole)));
+}
