@@ -8,13 +8,14 @@ import { nameWords } from './words.js';
 const PLAIN = /^[A-Za-z_]\w*$/;
 const OPTIONS = 'params query headers cookies json form multipart body redirects refresh'.split(' ');
 const TAKEN =
-  `api request test expect apiOn unique uniqueNumber uniqueLike sampleFile daysFromNow sumOf itemOf uuid undefined
+  `api request test expect apiOn unique uniqueNumber uniqueLike sampleFile daysFromNow sumOf itemOf uuid base64 lastPartOf undefined
   arguments await break case catch class const continue debugger default delete do else enum eval export extends false
   finally for function if implements import in instanceof interface let new null package private process protected public
   return static super switch this throw true try typeof var void while with yield`.split(/\s+/);
 
 /** A name that is an identifier already is kept, so that `code` steps can use it. */
-export function identifierOf(name: string): string {
+export function identifierOf(given: string): string {
+  const name = given.replace(/#\d+$/, '');
   const camel = nameWords(name)
     .filter((word) => /^\w+$/.test(word))
     .map((word, index) => (index > 0 ? word.charAt(0).toUpperCase() + word.slice(1) : word))
@@ -63,7 +64,7 @@ class Writer {
     }
     if (value instanceof Call) {
       this.imports.add(value.name);
-      return `${value.name}(${this.#list(value.args)})`;
+      return `${value.name}(${this.#list(value.args)})${value.path.map(member).join('')}`;
     }
     if (Array.isArray(value)) return `[${this.#list(value)}]`;
     const fields = Object.entries(value).filter(([, one]) => one !== undefined);
@@ -89,7 +90,9 @@ class Writer {
       `const ${name} = await ${request};`,
       ...(step.undo ? [`api.cleanUp(${name}, () => ${this.#request(step.undo)});`] : []),
       ...(step.status ? [`expect(${name}).toHaveStatus(${this.#list(step.status)});`] : []),
-      ...(step.fits ? [`expect(${name}).toFitContract();`] : []),
+      ...(step.fits
+        ? [`expect(${name}).toFitContract(${step.fits === true ? '' : this.value({ except: step.fits })});`]
+        : []),
     ];
   }
 

@@ -3,4 +3,14 @@ export type { Api } from './runtime/api.js';
 export type { RequestOptions } from './runtime/encode.js';
 export { apiOn } from './runtime/fixture.js';
 export type { Reply } from './runtime/reply.js';
-export { daysFromNow, itemOf, sampleFile, sumOf, uniqueLike, uniqueNumber, uuid } from './runtime/values.js';
+export {
+  base64,
+  daysFromNow,
+  itemOf,
+  lastPartOf,
+  sampleFile,
+  sumOf,
+  uniqueLike,
+  uniqueNumber,
+  uuid,
+} from './runtime/values.js';

@@ -6,7 +6,9 @@ import { valueAt } from './runtime/match.js';
 import { expect } from './runtime/matchers.js';
 import type { Reply } from './runtime/reply.js';
 import * as functions from './runtime/values.js';
-import { Call, Code, Joined, Ref, type ApiRequest, type ApiStep, type Value } from './steps.js';
+import { Call, Code, Joined, Ref, type ApiRequest, type ApiStep, type RequestStep, type Value } from './steps.js';
+
+const FUNCTIONS = { ...functions };
 
 export class Performance {
   readonly #api: Api;
@@ -23,16 +25,22 @@ export class Performance {
     if (value instanceof Ref) return valueAt(this.#named.get(value.path[0]), value.path.slice(1));
     if (value instanceof Joined) return (this.value(value.parts) as unknown[]).map(String).join('');
     if (value instanceof Call)
-      return Reflect.apply({ ...functions }[value.name], undefined, this.value(value.args) as unknown[]);
+      return valueAt(Reflect.apply(FUNCTIONS[value.name], undefined, this.value(value.args) as unknown[]), value.path);
     if (Array.isArray(value)) return value.map((one) => this.value(one));
     return Object.fromEntries(Object.entries(value).map(([key, one]) => [key, this.value(one)]));
   }
 
-  /** Sends a request, and expects nothing of it. */
-  send({ method, path, user, allPages, ...rest }: ApiRequest): Promise<Reply> {
+  /** The request with the values that its names have now. */
+  #prepared({ method, path, user, allPages, ...rest }: ApiRequest): () => Promise<Reply> {
     const api = user === undefined ? this.#api : this.#api.as(user);
     const [address, options] = this.value([path, { ...rest, undo: undefined }]) as [string, RequestOptions];
-    return allPages ? api.list(address, options) : api.send(method, address, options);
+    return () => (allPages ? api.list(address, options) : api.send(method, address, options));
+  }
+
+  /** Has the `undo` of a step that was answered sent at the end. */
+  willUndo({ name, undo }: RequestStep): void {
+    const reply = this.reply(name);
+    if (undo && reply?.ok) this.#api.cleanUp(reply, this.#prepared(undo));
   }
 
   /** Throws where the spec would fail. A request's reply can be looked at afterwards all the same. */
@@ -49,12 +57,12 @@ export class Performance {
     }
     if (step.kind !== 'request') return;
     this.#named.delete(step.name);
-    const reply = await this.send(step);
+    const reply = await this.#prepared(step)();
     this.#named.set(step.name, reply);
-    const { undo, status, fits } = step;
-    if (undo) this.#api.cleanUp(reply, () => this.send(undo));
+    this.willUndo(step);
+    const { status, fits } = step;
     if (status) expect(reply).toHaveStatus(...status);
-    if (fits) expect(reply).toFitContract();
+    if (fits) expect(reply).toFitContract(fits === true ? {} : { except: fits });
   }
 
   /** Why the step fails, if it does. */

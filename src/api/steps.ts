@@ -20,10 +20,16 @@ export class Ref {
 export class Call {
   readonly name: keyof typeof import('./runtime/values.js');
   readonly args: Value[];
+  /** The part of its result that is meant. */
+  path: (string | number)[] = [];
 
   constructor(name: Call['name'], ...args: Value[]) {
     this.name = name;
     this.args = args;
+  }
+
+  at(...path: Call['path']): Call {
+    return Object.assign(new Call(this.name, ...this.args), { path });
   }
 }
 
@@ -66,8 +72,8 @@ export interface ApiRequest {
   headers?: Fields;
   cookies?: Fields;
   json?: Value;
-  form?: Fields;
-  multipart?: Fields;
+  form?: Fields | Ref;
+  multipart?: Fields | Ref;
   body?: Value;
   redirects?: boolean;
   refresh?: boolean;
@@ -75,12 +81,12 @@ export interface ApiRequest {
 
 export interface RequestStep extends ApiRequest {
   kind: 'request';
-  /** What later steps call the reply. Any text will do: it is made into an identifier. */
+  /** What later steps call the reply. It is made into an identifier, without any `#12` at its end. */
   name: string;
   /** One of these is expected. */
   status?: Status[];
-  /** The reply must be as the contract describes it. */
-  fits?: boolean;
+  /** The reply must be as the contract describes it, or so but for a list of places where it is known not to be. */
+  fits?: boolean | string[];
   /** Sent when the test ends, if this request succeeded. */
   undo?: ApiRequest;
 }

@@ -7,15 +7,16 @@ import type { SettingsFile } from '../config/schema.js';
 import { isWebURL } from '../config/sections/values.js';
 import { chooseEnvironment, expand, type Settings } from '../config/settings.js';
 import { readText } from '../store/files.js';
-import { concealFields, concealHeaders, concealState, namesSecret } from './credentials.js';
+import { concealFields, concealHeaders, concealState } from './credentials.js';
 import { conceal } from '../redact/redactor.js';
 import { Policy } from './policy.js';
 
 /** The user who is not signed in. */
 export const GUEST = 'guest';
-/** The user whom the Playwright project's own `storageState` signs in. */
-const PROJECT = 'project';
+/** The user whom the Playwright project's own `storageState` or `extraHTTPHeaders` sign in. */
+export const PROJECT = 'project';
 const REQUESTS_PER_SECOND = { local: 50, remote: 10 };
+const SAYS_WHO = /^(?:authorization|cookie|(?:x-)?(?:api-?key|(?:auth|access|api|private)-token))$/i;
 const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
 
 export type State = Exclude<BrowserContextOptions['storageState'], string | undefined>;
@@ -35,6 +36,8 @@ export interface User {
 }
 
 export interface Target {
+  /** The folder of the Playwright config. */
+  root: string;
   baseURL: string;
   apiURL: string;
   loginURL?: string;
@@ -42,8 +45,6 @@ export interface Target {
   requestsPerSecond: number;
   /** The API is on this machine and no rate is set, so API tests need not wait their turn. */
   unpaced: boolean;
-  /** The Playwright project has a `storageState`. */
-  projectState: boolean;
   /** The project's `extraHTTPHeaders`, without those that hold credentials. */
   plainHeaders: Record<string, string>;
   /** The first is the default. */
@@ -123,17 +124,20 @@ export function targetOf({ root, environment: chosen }: Settings, use: BrowserCo
   const named = Object.entries(environment?.users ?? {}).map(([name, user]) =>
     userOf(root, name, user, user.storageState),
   );
-  const implied = [...(use.storageState ? [userOf(root, PROJECT, {}, use.storageState)] : []), userOf(root, GUEST, {})];
+  const headers = Object.entries(use.extraHTTPHeaders ?? {});
+  const plain = headers.filter(([name]) => !SAYS_WHO.test(name));
+  const isSignedIn = use.storageState ?? plain.length < headers.length;
+  const implied = [...(isSignedIn ? [userOf(root, PROJECT, {}, use.storageState)] : []), userOf(root, GUEST, {})];
   const users = [...named, ...implied.filter(({ name }) => !named.some((user) => user.name === name))];
   return {
+    root,
     baseURL,
     apiURL,
     loginURL,
     policy,
     requestsPerSecond,
     unpaced: rate === undefined && isLocal,
-    projectState: Boolean(use.storageState),
-    plainHeaders: Object.fromEntries(Object.entries(use.extraHTTPHeaders ?? {}).filter(([name]) => !namesSecret(name))),
+    plainHeaders: Object.fromEntries(plain),
     users: users as Target['users'],
   };
 }

@@ -125,11 +125,12 @@ export async function resolveReferences(
     parse: ({ data }: FileInfo) => (data as unknown as Node).data,
   };
   const options = { resolve: { file: false, http: false, checked }, parse: { given } } as never;
-  const refs = await new $RefParser().resolve(top.url, options);
+  const parser = new $RefParser();
+  await parser.resolve(top.url, options);
   const targets = new Map<string, unknown>();
   const targetOf = (ref: string): unknown => {
     try {
-      if (!targets.has(ref)) targets.set(ref, refs.get(ref, options));
+      if (!targets.has(ref)) targets.set(ref, parser.$refs.get(ref, options));
     } catch {
       return undefined;
     }

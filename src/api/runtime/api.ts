@@ -1,4 +1,5 @@
 /** The client that API specs call. It adds the environment's address and a user's credentials, and obeys the request policy. */
+import type { State, Target } from '../../scenario/target.js';
 import type { Contract, Endpoint, Method } from '../contract.js';
 import { addressOf } from './address.js';
 import { encode, fillPath, type RequestOptions } from './encode.js';
@@ -43,6 +44,25 @@ export class Api {
     return new Api(this.#shared, user);
   }
 
+  get target(): Target {
+    return this.#shared.sessions.target;
+  }
+
+  /** The folder of the Playwright config. */
+  get root(): string {
+    return this.target.root;
+  }
+
+  /** The API's own, for data that must hold a URL. */
+  get origin(): string {
+    return new URL(this.target.apiURL).origin;
+  }
+
+  /** The usernames of the environment's users, by their names in the settings. */
+  get usernames(): Record<string, string | undefined> {
+    return Object.fromEntries(this.target.users.map(({ name, username }) => [name, username]));
+  }
+
   get username(): string | undefined {
     return this.#shared.sessions.user(this.user).username;
   }
@@ -54,6 +74,11 @@ export class Api {
   /** The headers, query parameters and cookies that say who the user is. */
   credentials(): ReturnType<Sessions['credentials']> {
     return this.#shared.sessions.credentials(this.user);
+  }
+
+  /** The cookies in the user's jar. */
+  cookies(): Promise<State['cookies']> {
+    return this.#shared.sessions.cookies(this.user);
   }
 
   #endpoint(method: Method, path: string): Endpoint | undefined {

@@ -5,7 +5,6 @@ import { clip } from '../../page/text.js';
 import { outcomeOf, type Contract, type Schema } from '../contract.js';
 import { described, type Reply } from './reply.js';
 
-const MOST_FAULTS = 5;
 /** These only say that something further in is wrong. */
 const OUTER = /^(?:properties|items|prefixItems|\$ref|allOf|anyOf|false)$/;
 
@@ -29,11 +28,11 @@ function faultsIn({ errors }: JsonSchema.ValidationResult): string[] {
   }));
   // One fault in every item of a list is one fault.
   const distinct = new Map(lines.toReversed().map((one) => [one.place.replace(/\.\d+/g, '') + one.error, one]));
-  return [...distinct.values()]
-    .toReversed()
-    .slice(0, MOST_FAULTS)
-    .map(({ place, error }) => `${place}: ${error}`);
+  return [...distinct.values()].toReversed().map(({ place, error }) => `${place}: ${error}`);
 }
+
+/** Such as `body.items.*.price`. */
+export const placeOfFault = (fault: string): string => (fault.split(': ')[0] ?? '').replace(/\.\d+\b/g, '.*');
 
 /** What is wrong with `value`, by a schema that stands alone. */
 export const schemaFaults = (value: unknown, schema: object): string[] => faultsIn(validatorOf(schema).validate(value));
@@ -65,6 +64,6 @@ export function contractFaults(reply: Reply): string[] {
   return isOffered
     ? []
     : [
-        `The body should be JSON, and is ${reply.text ? `${/json/.test(type) ? 'broken ' : ''}${type || 'of no type'}` : 'empty'}.`,
+        `body: should be JSON, and is ${reply.text ? `${/json/.test(type) ? 'broken ' : ''}${type || 'of no type'}` : 'empty'}.`,
       ];
 }

@@ -2,16 +2,23 @@
 import { expect as base, type ExpectMatcherState, type MatcherReturnType } from '@playwright/test';
 import { clip } from '../../page/text.js';
 import type { Status } from '../steps.js';
-import { contractFaults, schemaFaults } from './conform.js';
+import { contractFaults, placeOfFault, schemaFaults } from './conform.js';
 import { matches } from './match.js';
 import { excerptOf, showRequest, type Reply } from './reply.js';
 
-export const hasStatus = ({ status }: Reply, expected: Status[]): boolean =>
+const MOST_FAULTS = 8;
+
+const hasStatus = ({ status }: Reply, expected: Status[]): boolean =>
   expected.some((one) => one === status || one === `${String(status)[0]}xx`);
 
-const show = (value: unknown): string => clip(JSON.stringify(value) ?? 'undefined', 600);
+export const show = (value: unknown): string => clip(JSON.stringify(value) ?? 'undefined', 600);
 
-function verdict(state: ExpectMatcherState, name: string, pass: boolean, lines: () => string[]): MatcherReturnType {
+export function verdict(
+  state: ExpectMatcherState,
+  name: string,
+  pass: boolean,
+  lines: () => string[],
+): MatcherReturnType {
   const hint = `expect(received)${state.isNot ? '.not' : ''}.${name}() failed`;
   return { name, pass, message: () => [hint, '', ...lines()].join('\n') };
 }
@@ -33,19 +40,22 @@ export const expect = base.extend({
     ]);
   },
 
-  /** The body is as the imported contract describes it for this operation and status. */
-  toFitContract(reply: Reply) {
-    const faults = contractFaults(reply);
+  /** The body is as the imported contract describes it for this operation and status, but for the places in `except`. */
+  toFitContract(reply: Reply, { except = [] }: { except?: string[] } = {}) {
+    const faults = contractFaults(reply).filter((fault) => !except.includes(placeOfFault(fault)));
     return verdict(this, 'toFitContract', faults.length === 0, () => [
       `${showRequest(reply)} answered ${reply.status}${this.isNot ? '' : ' with a body that breaks the contract'}`,
-      ...faults,
+      ...faults.slice(0, MOST_FAULTS),
       `Body: ${excerptOf(reply)}`,
     ]);
   },
 
   toFitSchema(value: unknown, schema: object) {
     const faults = schemaFaults(value, schema);
-    return verdict(this, 'toFitSchema', faults.length === 0, () => [...faults, `Received: ${show(value)}`]);
+    return verdict(this, 'toFitSchema', faults.length === 0, () => [
+      ...faults.slice(0, MOST_FAULTS),
+      `Received: ${show(value)}`,
+    ]);
   },
 
   /** Some item of the list has these fields. */

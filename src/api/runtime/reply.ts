@@ -16,6 +16,8 @@ export interface Reply {
   ok: boolean;
   /** By their names in lower case. Several `set-cookie` headers are on a line each. */
   headers: Record<string, string>;
+  /** As the server spelt and ordered them. */
+  headerList: { name: string; value: string }[];
   text: string;
   /** The body, if it is JSON. */
   body: Json;
@@ -44,6 +46,7 @@ export async function replyOf({ request, response, duration }: Sent): Promise<Re
     statusText: response.statusText(),
     ok: response.ok(),
     headers: response.headers(),
+    headerList: response.headersArray(),
     text,
     body: parsed(text),
     duration,

@@ -4,7 +4,7 @@ import { concealState } from '../../scenario/credentials.js';
 import { userNamed } from '../../scenario/fixture.js';
 import type { Outgoing } from '../../scenario/requests.js';
 import { send, type Sender } from '../../scenario/send.js';
-import type { State, Target, User } from '../../scenario/target.js';
+import { PROJECT, type State, type Target, type User } from '../../scenario/target.js';
 import type { Contract } from '../contract.js';
 import type { RequestOptions } from './encode.js';
 import { replyOf, type Reply } from './reply.js';
@@ -115,11 +115,11 @@ export class Sessions {
 
   #client(user: User, signed: Signed): Promise<APIRequestContext> {
     const { request, contexts } = this.#transport;
-    const { users, projectState } = this.target;
-    const isDefault = user === users[0];
-    if (request && isDefault && !projectState && signed.state.cookies.length === 0) return Promise.resolve(request);
-    // The project's own headers may say who is asking, which would make a guest of nobody.
-    const apart = isDefault ? {} : { extraHTTPHeaders: this.target.plainHeaders };
+    const { users, plainHeaders } = this.target;
+    // The project's own cookies and headers say who the user `project` is, and must go with nobody else's requests.
+    const owner = users.find(({ name }) => name === PROJECT) ?? (signed.state.cookies.length === 0 && users[0]);
+    if (request && user === owner) return Promise.resolve(request);
+    const apart = user.name === PROJECT ? {} : { extraHTTPHeaders: plainHeaders };
     const client = this.#clients.get(signed) ?? contexts.newContext({ storageState: signed.state, ...apart });
     this.#clients.set(signed, client);
     return client;
@@ -130,6 +130,11 @@ export class Sessions {
     const user = this.user(name);
     const signed = await this.#signed(user);
     return { ...signed, headers: { ...signed.headers, ...user.headers } };
+  }
+
+  async cookies(name: string): Promise<State['cookies']> {
+    const user = this.user(name);
+    return (await (await this.#client(user, await this.#signed(user))).storageState()).cookies;
   }
 
   async send(name: string, request: Outgoing, { redirects, refresh = true }: RequestOptions): Promise<Reply> {

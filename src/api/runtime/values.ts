@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import type RandExp from 'randexp';
 import { unique } from '../../scenario/unique.js';
 import { matches } from './match.js';
+import type { Json } from './reply.js';
 
 const DAY = 86_400_000;
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
@@ -39,12 +40,19 @@ export const sampleFile = (): { name: string; mimeType: string; buffer: Buffer }
   buffer: Buffer.from(PIXEL, 'base64'),
 });
 
+/** A text in base 64. With none, a picture of one pixel. */
+export const base64 = (text?: string): string => (text === undefined ? PIXEL : Buffer.from(text).toString('base64'));
+
+/** The id at the end of a `Location` header. */
+export const lastPartOf = (location = ''): string =>
+  decodeURIComponent(/([^/?#]*)\/?(?:[?#].*)?$/.exec(location)?.[1] ?? '');
+
 /** Adds up a field of each item, or with several fields their product. */
 export const sumOf = (items: Record<string, number>[], ...fields: string[]): number =>
   items.reduce((sum, item) => sum + fields.reduce((product, field) => product * Number(item[field]), 1), 0);
 
 /** The first item that has these fields. */
-export function itemOf<Item>(items: Item[], fields: object = {}): Item {
+export function itemOf(items: unknown[], fields: object = {}): Json {
   const found = items.find((item) => matches(item, fields));
   if (found !== undefined) return found;
   const wanted = Object.keys(fields).length > 0 ? ` with ${JSON.stringify(fields)}` : '';

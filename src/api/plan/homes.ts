@@ -1,0 +1,152 @@
+/** What a request made, where that can be read, and how it is removed again. */
+import type { Endpoint } from '../contract.js';
+import { isRecord, matches, valueAt } from '../runtime/match.js';
+import { Call, Ref, type ApiStep, type Fields, type Value } from '../steps.js';
+import { nounOf } from '../words.js';
+import { valuesFrom } from './bindings.js';
+import { bodyKeyOf, inputsOf, requestAt } from './drafting.js';
+import { collectionOf, isBeneath, isItemPath, parametersIn, resourceOf, slotsOf } from './paths.js';
+import { fieldsIn, isScalar, namesakesOf, recordPathIn, type Field, type Found } from './records.js';
+import { stepsOf, type Home, type Planning, type Recipe } from './types.js';
+
+/** In an answer such as a whole cart, the list that the new item has joined. */
+export function holderIn(body: unknown, noun: string): string[] | undefined {
+  if (Array.isArray(body)) return [];
+  const key = Object.keys(isRecord(body) ? body : {}).find(
+    (one) => nounOf(one) === noun && Array.isArray(valueAt(body, [one])),
+  );
+  return key === undefined ? undefined : [key];
+}
+
+function sentFields({ stage }: Planning, { sent }: Recipe): Field[] {
+  if (!sent) return [];
+  const seen = (value: Value, name: string): unknown =>
+    isScalar(value) ? value : value instanceof Call || value instanceof Ref ? name : undefined;
+  const data =
+    stage.value(sent.ref) ??
+    Object.fromEntries(Object.entries(sent.fields).map(([name, value]) => [name, seen(value, name)]));
+  return fieldsIn(data, sent.ref).filter(({ name }) => !/passw/i.test(name));
+}
+
+export function madeBy(planning: Planning, recipe: Recipe): Found {
+  const { endpoint, call, answer, binding } = recipe;
+  const noun = resourceOf(endpoint.path);
+  const [body, sent] = [new Ref(call.name, 'body'), sentFields(planning, recipe)];
+  const holder = holderIn(answer.body, noun);
+  let answered: Field[];
+  if (holder) {
+    // The list may hold others, so the new item is the one with what was sent.
+    const items = (valueAt(answer.body, holder) as unknown[]).filter(isRecord);
+    const marks = sent
+      .filter(({ name, seen }) => typeof seen === 'string' || /id$/i.test(name))
+      .filter(({ name }) => items.some((item) => name in item));
+    const item = items.find(
+      (one) => !planning.stage.isLive || matches(one, Object.fromEntries(marks.map(({ name, seen }) => [name, seen]))),
+    );
+    const picked = new Call(
+      'itemOf',
+      body.at(...holder),
+      Object.fromEntries(marks.map(({ name, value }) => [name, value])),
+    );
+    const isSure = marks.length > 0 || binding.owned;
+    answered = isSure
+      ? fieldsIn(item, body).map((field) => ({ ...field, value: picked.at(...(field.value as Ref).path.slice(2)) }))
+      : [];
+  } else {
+    const path = recordPathIn(answer.body, noun);
+    answered = isScalar(answer.body)
+      ? [{ name: 'id', value: body, seen: answer.body }]
+      : fieldsIn(valueAt(answer.body, path), body.at(...path));
+  }
+  const location = answer.reply?.headers.location;
+  const located = location
+    ? [{ name: 'key', value: new Call('lastPartOf', new Ref(call.name, 'headers', 'location')), seen: location }]
+    : [];
+  const onPath = parametersIn(endpoint, 'path').map(({ name }, index) => ({
+    name,
+    within: undefined,
+    value: binding.values[index],
+    seen: `{${name}}`,
+  }));
+  // An id that was sent is the record's only if the answer has none: the API may have ignored it.
+  const unanswered = sent.filter(({ name }) => !answered.some((field) => field.name === name));
+  const inherited = onPath.filter(
+    ({ name }) => !/^(?:id|name|index|key|slug|number)$/i.test(name) && !isItemPath(endpoint.path),
+  );
+  return {
+    steps: stepsOf(recipe),
+    noun,
+    fields: [
+      ...answered,
+      ...located,
+      ...unanswered,
+      ...inherited.map((one) => ({ ...one, within: one.name, name: 'name' })),
+    ],
+    owned: true,
+  };
+}
+
+/** Whether the record that was read is the one that was made. Another may have its number for an id. */
+function isSame({ fields, noun }: Found, body: unknown): boolean {
+  const read = valueAt(body, recordPathIn(body, noun));
+  const marks = fields.filter(
+    ({ name, within }) =>
+      within === undefined && /^(?:_?id|uuid|name|title|slug)$/i.test(name) && isRecord(read) && name in read,
+  );
+  return marks.every(({ name, seen }) => valueAt(read, [name]) === seen);
+}
+
+export async function homeOf(planning: Planning, recipe: Recipe, made: Found): Promise<Home | undefined> {
+  const { endpoint, binding, call } = recipe;
+  if (isItemPath(endpoint.path)) return { path: endpoint.path, values: binding.values };
+  for (const home of planning.paths.homesOf(endpoint)) {
+    const slots = slotsOf(home);
+    const inherited = binding.values.slice(0, slots.slice(0, -1).flatMap(({ parameters }) => parameters).length);
+    const slot = slots.at(-1);
+    for (const own of slot ? valuesFrom(planning, slot, made) : []) {
+      const values = [...inherited, ...own];
+      if (home.method !== 'GET' || !planning.stage.isLive) return { path: home.path, values };
+      const read = await planning.stage.ask(
+        { kind: 'request', name: planning.name('read'), ...requestAt(home, values, call.user) },
+        home,
+      );
+      const isOwn = isBeneath(home.path, collectionOf(endpoint.path));
+      const isNamed =
+        made.fields.some(({ name }) => /^(?:name|title|slug|uuid)$/i.test(name)) || isOwn || binding.owned;
+      if (read.status < 300 && isNamed && isSame(made, read.body)) return { path: home.path, values };
+    }
+  }
+  return undefined;
+}
+
+/** The request that removes what `maker` makes, as far as the paths tell. */
+export function removerOf({ paths }: Planning, maker: Endpoint): Endpoint | undefined {
+  const homes = isItemPath(maker.path) ? [maker] : paths.homesOf(maker);
+  const same = paths.at('DELETE', maker.path);
+  // Without a body that names the record, DELETE on a collection would empty it.
+  return homes.map(({ path }) => paths.at('DELETE', path)).find(Boolean) ?? (same?.body ? same : undefined);
+}
+
+export function undoOf(
+  planning: Planning,
+  { endpoint, binding, call, home, sent }: Recipe,
+  made: Found,
+): (ApiStep & { kind: 'request' })['undo'] {
+  const remover = planning.paths.at('DELETE', home?.path ?? endpoint.path);
+  if (!remover) return undefined;
+  const inputs = inputsOf(planning, remover).filter(
+    ({ place, required, name }) => required || (!home && place === 'body' && sent && name in sent.fields),
+  );
+  if (!home && !inputs.some(({ place }) => place === 'body')) return undefined;
+  const valueOf = (name: string): Value =>
+    sent && name in sent.fields ? sent.ref.at(name) : namesakesOf(made, name)[0]?.value;
+  const part = (place: string): Fields =>
+    Object.fromEntries(inputs.filter((one) => one.place === place).map(({ name }) => [name, valueOf(name)]));
+  if (inputs.some(({ name, place }) => place !== 'whole' && valueOf(name) === undefined)) return undefined;
+  const extras = Object.entries({
+    query: part('query'),
+    headers: part('header'),
+    [bodyKeyOf(remover)]: part('body'),
+  }).filter(([, one]) => Object.keys(one).length > 0);
+  return { ...requestAt(remover, home?.values ?? binding.values, call.user), ...Object.fromEntries(extras) };
+}

@@ -1,0 +1,132 @@
+/** Values that fit a schema, the likeliest to be accepted first. Pure. */
+import type { Contract, Schema } from '../contract.js';
+import { isRecord } from '../runtime/match.js';
+import { shapeOf, type Shape } from '../shape.js';
+import { Call, type Fields, type Value } from '../steps.js';
+import { nounOf } from '../words.js';
+import { isIdentity, textsFor } from './texts.js';
+
+const DEEPEST = 5;
+const MOST_ITEMS = 20;
+/** So many values at most, however a schema nests. */
+const BUDGET = 400;
+
+const isKept =
+  (shape: Shape) =>
+  (value: unknown): value is number =>
+    typeof value === 'number' &&
+    value >= (shape.minimum ?? -Infinity) &&
+    value > (shape.exclusiveMinimum ?? -Infinity) &&
+    value <= (shape.maximum ?? Infinity) &&
+    value < (shape.exclusiveMaximum ?? Infinity);
+
+function numbersFor(name: string, shape: Shape, given: unknown[]): Value[] {
+  const step = shape.multipleOf ?? 1;
+  const least = shape.minimum ?? shape.exclusiveMinimum ?? 0;
+  const most = shape.maximum ?? shape.exclusiveMaximum;
+  const first = Math.ceil(least / step);
+  // Not 1 at first: with a quantity of 1, a sum that forgets to multiply is right.
+  const near = [2, 3, 1, 0].flatMap((count) => [count * step, (first + count) * step]);
+  const between = most === undefined ? [] : [shape.type === 'integer' ? Math.ceil(most) - 1 : (least + most) / 2, most];
+  const plain = [...given.filter((one) => one !== 1 && one !== 0), ...near, ...between].filter(isKept(shape));
+  const isKey = /^(?:id|number|code)$/.test(nounOf(name)) && (most ?? Infinity) > 2e9 && least < 1e8 && step === 1;
+  return isKey ? [new Call('uniqueNumber', 100_000_000, 2_000_000_000)] : [...new Set(plain)].slice(0, 4);
+}
+
+export class Sampler {
+  readonly #schemas: Contract['schemas'];
+  #left = BUDGET;
+
+  constructor(schemas: Contract['schemas']) {
+    this.#schemas = schemas;
+  }
+
+  shape(schema: Schema | undefined): Shape {
+    return schema ? shapeOf(schema, this.#schemas) : {};
+  }
+
+  /** The fields that a request may have. Each has the examples that the whole gives for it. */
+  fieldsOf(schema: Schema): [string, Shape][] {
+    const { properties = {}, required = [], examples = [] } = this.shape(schema);
+    return [...new Set([...Object.keys(properties), ...required])]
+      .map((name): [string, Shape] => {
+        const shape = this.shape(Object.hasOwn(properties, name) ? properties[name] : undefined);
+        const shown = examples.flatMap((one) => (isRecord(one) && Object.hasOwn(one, name) ? [one[name]] : []));
+        return [name, shown.length > 0 ? { ...shape, examples: [...shown, ...(shape.examples ?? [])] } : shape];
+      })
+      .filter(([, { readOnly }]) => !readOnly);
+  }
+
+  #objects(shape: Shape, depth: number): Value[] {
+    const fields = this.fieldsOf(shape);
+    // A map has no properties, but its description or its example may name its keys.
+    const quoted = [...(shape.description ?? '').matchAll(/["`](\w+)["`]/g)].map(([, key = '']): [string, Shape] => [
+      key,
+      {},
+    ]);
+    const shown = Object.entries(shape.examples?.find(isRecord) ?? {}).map(([key, one]): [string, Shape] => [
+      key,
+      { examples: [one] },
+    ]);
+    const all = fields.length > 0 ? fields : shown.length > 0 ? shown : quoted;
+    const needed = all.filter(
+      ([name]) => fields.length === 0 || (shape.required ? shape.required.includes(name) : isIdentity(name)),
+    );
+    const objectOf = (chosen: typeof all, at: number): Fields =>
+      Object.fromEntries(chosen.map(([name, one]) => [name, this.#values(name, one, depth + 1).at(at)]));
+    return depth > 1 ? [objectOf(needed, 0)] : [objectOf(needed, 0), objectOf(all, 0), objectOf(needed, -1)];
+  }
+
+  #arrays(name: string, shape: Shape, depth: number): Value[] {
+    const { prefixItems, minItems = 0, maxItems, items } = shape;
+    if (prefixItems) return [prefixItems.map((one) => this.#values(name, this.shape(one), depth + 1)[0])];
+    if (maxItems === 0 || (depth > 2 && minItems === 0)) return [[]];
+    const shown = shape.examples?.find(Array.isArray) as unknown[] | undefined;
+    const choices = this.#values(name, { ...this.shape(items), ...(shown?.length && { examples: shown }) }, depth + 1);
+    const length = Math.min(Math.max(minItems, 1), MOST_ITEMS);
+    const lists = choices
+      .slice(0, 3)
+      .map((_, from) => Array.from({ length }, (_none, at) => choices[(from + at) % choices.length]));
+    return minItems === 0 ? [...lists, []] : lists;
+  }
+
+  #values(name: string, shape: Shape, depth: number): Value[] {
+    if (depth > DEEPEST || this.#left-- < 0) return [undefined];
+    if (shape.const !== undefined) return [shape.const as Value];
+    const given = [...(shape.examples ?? []), shape.default].filter((one) => one !== undefined && one !== null);
+    if (shape.enum)
+      return [
+        ...new Set([
+          ...given.filter((one) => shape.enum?.includes(one)),
+          ...shape.enum.filter((one) => one !== null && one !== ''),
+        ]),
+      ] as Value[];
+    const type =
+      shape.type ?? (Array.isArray(given[0]) ? 'array' : given[0] === undefined ? 'string' : typeof given[0]);
+    if (type === 'object') return this.#objects(shape, depth);
+    if (type === 'array') return this.#arrays(name, shape, depth);
+    if (type === 'boolean') return given[0] === true ? [true, false] : [false, true];
+    if (type === 'string') return textsFor(name, shape, given.filter((one) => typeof one !== 'object').map(String));
+    return numbersFor(
+      name,
+      shape,
+      given.filter((one) => type !== 'integer' || Number.isInteger(one)),
+    );
+  }
+
+  valuesFor(name: string, schema: Schema): Value[] {
+    this.#left = BUDGET;
+    const values = this.#values(name, this.shape(schema), 0);
+    return values.length > 0 ? values : [null];
+  }
+
+  /** What a reply of this schema would look like. It stands in for the API when that cannot be asked. */
+  likeness(schema: Schema | undefined, depth = 0): unknown {
+    if (!schema || depth > 3) return undefined;
+    const { type, properties = {}, items } = this.shape(schema);
+    if (type === 'array') return [this.likeness(items, depth + 1)].filter((one) => one !== undefined);
+    if (type !== 'object') return type === 'boolean' ? false : type === 'integer' || type === 'number' ? 1 : 'text';
+    const fields = Object.entries(properties).filter(([, one]) => !this.shape(one).writeOnly);
+    return Object.fromEntries(fields.map(([name, one]) => [name, this.likeness(one, depth + 1)]));
+  }
+}

@@ -1,0 +1,119 @@
+/** Where plans are tried: on the live API, or on paper where it cannot be asked. */
+import { statusesOf, type Endpoint } from '../contract.js';
+import { Performance } from '../perform.js';
+import type { Api } from '../runtime/api.js';
+import type { Reply } from '../runtime/reply.js';
+import { successOf } from '../shape.js';
+import type { ApiStep, RequestStep, Value } from '../steps.js';
+import type { Sampler } from './samples.js';
+
+export interface Answer {
+  status: number;
+  body: unknown;
+  /** Undefined on paper. */
+  reply?: Reply;
+}
+
+export interface Stage {
+  readonly isLive: boolean;
+  /** Brings the API to where it is after `steps`, and no other change. Throws if one of them fails. */
+  reach(steps: ApiStep[]): Promise<void>;
+  /** Sends the request from where the API is now, and expects nothing. */
+  ask(call: RequestStep, endpoint: Endpoint): Promise<Answer>;
+  /** Takes note of the `undo` that an answered request has since been given. */
+  willUndo(call: RequestStep): void;
+  /** Why the steps fail from where the API is now, if they do. */
+  complaint(steps: ApiStep[]): Promise<string | undefined>;
+  /** Undefined on paper. */
+  value(value: Value): unknown;
+  /** Undoes what was made, and says what could not be. */
+  clear(): Promise<string[]>;
+}
+
+export function paperStage(sampler: Sampler): Stage {
+  const answers = new Map<Endpoint, Answer>();
+  return {
+    isLive: false,
+    reach: () => Promise.resolve(),
+    ask(_call, endpoint) {
+      const answer = answers.get(endpoint) ?? {
+        status: statusesOf(endpoint, 2)[0] ?? 200,
+        body: sampler.likeness(successOf(endpoint)),
+      };
+      answers.set(endpoint, answer);
+      return Promise.resolve(answer);
+    },
+    willUndo: () => undefined,
+    complaint: () => Promise.resolve(undefined),
+    value: () => undefined,
+    clear: () => Promise.resolve([]),
+  };
+}
+
+/** Neighbouring operations need the same records, so what is there is kept for as long as it is exactly what is needed. */
+export class LiveStage implements Stage {
+  readonly isLive = true;
+  /** What could not be cleaned up. */
+  readonly leftovers: string[] = [];
+  readonly #api: Api;
+  readonly #performance: Performance;
+  readonly #done = new Set<ApiStep>();
+  readonly #changes = new Set<ApiStep>();
+
+  constructor(api: Api) {
+    this.#api = api;
+    this.#performance = new Performance(api);
+  }
+
+  async #perform(step: ApiStep): Promise<string | undefined> {
+    const complaint = await this.#performance.complaint(step);
+    if (step.kind === 'request' && step.method !== 'GET' && this.#performance.reply(step.name)?.ok) {
+      // What was read before a change may no longer be so, but the steps that named it have had their turn.
+      this.#changes.add(step);
+    }
+    if (!complaint) this.#done.add(step);
+    return complaint;
+  }
+
+  async reach(steps: ApiStep[]): Promise<void> {
+    if ([...this.#changes].some((step) => !steps.includes(step))) await this.clear();
+    for (const step of steps) {
+      const complaint = this.#done.has(step) ? undefined : await this.#perform(step);
+      if (complaint === undefined) continue;
+      await this.clear();
+      throw new Error(complaint);
+    }
+  }
+
+  async ask(call: RequestStep): Promise<Answer> {
+    const complaint = await this.#perform(call);
+    const reply = this.#performance.reply(call.name);
+    if (!reply) throw new Error(complaint);
+    if (!reply.ok) this.#done.delete(call);
+    return { status: reply.status, body: reply.body, reply };
+  }
+
+  willUndo(call: RequestStep): void {
+    this.#performance.willUndo(call);
+  }
+
+  async complaint(steps: ApiStep[]): Promise<string | undefined> {
+    for (const step of steps) {
+      const complaint = step.kind === 'request' && this.#done.has(step) ? undefined : await this.#perform(step);
+      if (complaint !== undefined) return complaint;
+    }
+    return undefined;
+  }
+
+  value(value: Value): unknown {
+    return this.#performance.value(value);
+  }
+
+  async clear(): Promise<string[]> {
+    this.#done.clear();
+    this.#changes.clear();
+    const left = await this.#api.undo();
+    this.leftovers.push(...left);
+    return left;
+  }
+}
