@@ -1,0 +1,106 @@
+/** The security scenarios of an imported API. */
+import type { Contract, Endpoint } from '../../../api/contract.js';
+import { Performance } from '../../../api/perform.js';
+import { routeOf } from '../../../api/route.js';
+import type { Api } from '../../../api/runtime/api.js';
+import type { Chain } from '../../../api/steps.js';
+import { requestPattern } from '../../../scenario/policy.js';
+import type { Generation } from '../../../scenario/types.js';
+import { optionsOf } from '../../options.js';
+import { attempt, type Attempt } from '../attempt.js';
+import { sent } from '../check.js';
+import { playersOf, rolesOf } from '../roles.js';
+import { auditCookiesSet, auditHeaders, corsScenario, type Front } from './front.js';
+import { errorsCase, fieldsCase } from './input.js';
+import { otherUserCase } from './others.js';
+import { adminCase, signInCase } from './rights.js';
+import { scenarioOf, writes, type Case, type Subject } from './subject.js';
+
+/** The tests that make records of their own, which is most of what they cost. */
+const RECORDS = 120;
+/** One handler serves the errors of most APIs. */
+const MOST_ERROR_TESTS = 30;
+
+export interface Imported {
+  contract: Contract;
+  chains: Chain[];
+  /** Undefined if the app is down. */
+  api?: Api;
+}
+
+const depthOf = ({ path }: Endpoint): number => path.split('/').length;
+const makesRecords = ({ check }: Case): boolean => writes({ ...check, values: {} });
+
+/** The main records of an API come before their parts. Past `records`, an endpoint is tried with an unknown id. Pure. */
+export function casesOf(subject: Subject, records: number): { cases: Case[]; beyond: Case[] } {
+  const endpoints = subject.contract.endpoints.toSorted((a, b) => depthOf(a) - depthOf(b));
+  const each = (make: typeof signInCase): Case[] =>
+    endpoints.flatMap((endpoint) => make(endpoint, subject, subject.chains.get(endpoint.id)) ?? []);
+  const wanted = [otherUserCase, fieldsCase, adminCase, signInCase].flatMap(each);
+  const beyond = new Set(wanted.filter(makesRecords).slice(records));
+  const cheaper = ({ kind, endpoint }: Case): Case | undefined =>
+    kind === 'sign-in' ? signInCase(endpoint, subject) : kind === 'admin' ? adminCase(endpoint, subject) : undefined;
+  const errors = each(errorsCase);
+  const every = Math.ceil(errors.length / MOST_ERROR_TESTS);
+  return {
+    cases: [
+      ...wanted.flatMap((one) => (beyond.has(one) ? (cheaper(one) ?? []) : one)),
+      ...errors.filter((_, i) => i % every === 0),
+    ],
+    beyond: [...beyond].filter((one) => !cheaper(one)),
+  };
+}
+
+async function auditFront(generation: Generation, { contract, chains, api }: Imported, user: string): Promise<void> {
+  const frontOf = ({ endpoint, call }: Chain): Front => ({
+    name: 'the API',
+    contract: contract.name,
+    user,
+    route: routeOf(generation.target, contract, endpoint),
+    request: (api
+      ? new Performance(api).value(sent(call))
+      : { method: endpoint.method, path: endpoint.path }) as Attempt,
+    written: { request: sent(call), fixtures: [] },
+  });
+  const plain = chains.filter(({ setup, call }) => setup.length === 0 && call.user === undefined);
+  const reads = plain.filter(({ endpoint, proven }) => endpoint.method === 'GET' && (proven || !api));
+  const read = reads.find(({ endpoint }) => endpoint.security === 'required') ?? reads[0];
+  if (read) generation.scenario(corsScenario(frontOf(read)));
+  if (!api) return;
+  if (read) await auditHeaders(generation, frontOf(read), api, await attempt(api, frontOf(read).request));
+  const login = plain.find(
+    ({ endpoint, proven }) => proven && endpoint.method === 'POST' && endpoint.path === contract.login?.path,
+  );
+  if (login) await auditCookiesSet(generation, frontOf(login), api);
+}
+
+export async function auditApi(generation: Generation, imported: Imported): Promise<void> {
+  const options = optionsOf(generation.options.security);
+  if (!options || generation.only) return;
+  const { contract, chains, api } = imported;
+  const { target, skipped } = generation;
+  const roles = rolesOf(await playersOf(target, contract, api), options.intruder);
+  const subject = { contract, roles, chains: new Map(chains.map((chain) => [chain.endpoint.id, chain])) };
+  const { cases, beyond } = casesOf(subject, options.records ?? RECORDS);
+  const user = target.users[0].name;
+  const open = (options.public ?? []).map(requestPattern);
+  let held = 0;
+  for (const test of cases) {
+    const route = routeOf(target, contract, test.endpoint);
+    if (test.kind !== 'errors' && test.kind !== 'fields' && open.some((one) => one.test(route))) continue;
+    if (writes(test.check) && !target.policy.writes) held++;
+    else generation.scenario(scenarioOf(test, subject, user, route));
+  }
+  const across = "Tests of one user reaching another's records";
+  if (roles.first && !roles.owner)
+    skipped({ what: across, reason: 'They need two accounts, of which one is no administrator.' });
+  else if (!target.policy.writes && roles.owner)
+    skipped({ what: across, reason: 'They make records, and need writes: true.' });
+  if (held > 0) skipped({ what: `${held} security tests`, reason: 'They may change data, and need writes: true.' });
+  if (beyond.length > 0)
+    skipped({
+      what: `${beyond.length} security tests`,
+      reason: `generate.security.records is ${options.records ?? RECORDS}.`,
+    });
+  await auditFront(generation, imported, user);
+}

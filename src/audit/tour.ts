@@ -1,0 +1,115 @@
+/** A visit to the pages that exploring has found, which the audits of pages share. */
+import type { Page } from '@playwright/test';
+import type { Generation, Place, UiScenario } from '../scenario/types.js';
+import type { Visitors } from '../scenario/visitor.js';
+import { violationsOn, type AccessibilityOptions, type Violation } from './accessibility/axe.js';
+import { openPage } from './open.js';
+import { passwordFields } from './security/page.js';
+
+const TABS = 3;
+
+export interface Stop {
+  route: string;
+  path: string;
+  /** The names under which the page, or a form on it, takes input in a query. */
+  queries: { path: string; names: string[] }[];
+  fields: number;
+  hasPassword: boolean;
+  violations: Violation[];
+}
+
+export interface Tour {
+  generation: Generation;
+  visitors: Visitors;
+  user: string;
+  /** The start page is the first. */
+  stops: Stop[];
+}
+
+/** Runs in the page. */
+function inputsOf(): Pick<Stop, 'queries' | 'fields'> {
+  const typed = 'input:is([type=text],[type=search],:not([type]))[name]';
+  const forms = [...document.forms].flatMap((form) => {
+    const action = new URL(form.getAttribute('action') ?? '', location.href);
+    const names = [...form.querySelectorAll<HTMLInputElement>(typed)].map(({ name }) => name);
+    const isQuery = /^get$/i.test(form.getAttribute('method') ?? 'get') && !form.querySelector('[type=password]');
+    return isQuery && action.origin === location.origin ? { path: action.pathname, names } : [];
+  });
+  const own = { path: location.pathname, names: [...new URLSearchParams(location.search).keys()] };
+  const fields = document.querySelectorAll('input:not([type=hidden]), select, textarea').length;
+  return { queries: [...forms, own].filter(({ names }) => names.length > 0), fields };
+}
+
+/** Does `work` for each item in a tab of that user's, a few at a time. One that fails is listed as skipped. */
+export async function inTabs<Item extends { route: string }, Result>(
+  { generation, visitors }: Pick<Tour, 'generation' | 'visitors'>,
+  user: string,
+  items: Item[],
+  work: (page: Page, item: Item) => Promise<Result>,
+  tabs = TABS,
+): Promise<Result[]> {
+  if (items.length === 0) return [];
+  const { context } = await visitors.signedIn(user);
+  const results: (Result | undefined)[] = [];
+  const queue = items.entries();
+  const tab = async (): Promise<void> => {
+    for (const [i, item] of queue) {
+      if (generation.signal.aborted) return;
+      const page = await context.newPage();
+      try {
+        results[i] = await within(page, () => work(page, item));
+      } catch (error) {
+        generation.skipped({
+          what: `The audit of ${item.route}`,
+          reason: (error as Error).message.split('\n')[0] ?? '',
+        });
+      }
+      await page.close();
+    }
+  };
+  await Promise.all(Array.from({ length: tabs }, tab));
+  return results.filter((result) => result !== undefined);
+}
+
+const FROZEN_MS = 180_000;
+
+/** A page whose script never yields would hold the audit for ever. Closing it ends the wait. */
+async function within<Result>(page: Page, work: () => Promise<Result>): Promise<Result> {
+  const timer = setTimeout(() => void page.close().catch(() => undefined), FROZEN_MS);
+  try {
+    return await work();
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+export const visit = (
+  tour: Omit<Tour, 'stops'>,
+  places: (Place & { path: string })[],
+  axe?: AccessibilityOptions,
+): Promise<Stop[]> =>
+  inTabs(tour, tour.user, places, async (page, { route, path }) => {
+    tour.generation.progress(`Auditing ${route}`);
+    await openPage(page, path);
+    const hasPassword = (await passwordFields(page).count()) > 0;
+    return {
+      route,
+      path,
+      hasPassword,
+      ...(await page.evaluate(inputsOf)),
+      violations: axe ? await violationsOn(page, axe) : [],
+    };
+  });
+
+/** A scenario about one page, whose steps are calls of the kit. The arguments after `page` are JSON. */
+export function pageScenario(
+  common: Pick<UiScenario, 'key' | 'title' | 'feature' | 'priority' | 'user'>,
+  route: string,
+  ...calls: [name: string, ...given: unknown[]][]
+): UiScenario {
+  const steps = calls.map(([name, ...given]) => ({
+    code: `await ${name}(${['page', ...given.flatMap((one) => JSON.stringify(one) ?? [])].join(', ')})`,
+    kit: [name],
+  }));
+  return { ...common, kind: 'ui', covers: [route], tags: [`@${common.feature.toLowerCase()}`], steps };
+}
