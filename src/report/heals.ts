@@ -24,7 +24,7 @@ export function showHeals(heals: ReportedHeal[], most = Infinity): string {
     texts.length > most ? [...texts.slice(0, most), `${indent}and ${texts.length - most} more`] : texts;
   const groups = grouped(heals).map((group) => {
     const [{ id, before, after, why }] = group;
-    const steps = group.map(({ step, file, status }) => `  ${step}  (${file}, ${STATES[status]})`);
+    const steps = group.map(({ step, file, status }) => `  step:   ${step}  (${file}, ${STATES[status]})`);
     return [
       `${id}  ${counted(group.length, 'step')}${group.some(({ review }) => review) ? ', by a model: review it' : ''}`,
       `  before: ${before}`,

@@ -2,7 +2,9 @@
 
 const THEME = 'intentwright-theme';
 
-const all = <Found extends HTMLElement>(selector: string): Found[] => [...document.querySelectorAll<Found>(selector)];
+const all = <Found extends HTMLElement>(selector: string, within: ParentNode = document): Found[] => [
+  ...within.querySelectorAll<Found>(selector),
+];
 
 const isPressed = (button: Element): boolean => button.ariaPressed === 'true';
 
@@ -77,13 +79,18 @@ function enlargeIn(dialog: HTMLDialogElement): void {
     });
 }
 
-for (const control of all('[hidden]')) control.hidden = false;
-for (const button of all('[data-copy]')) button.addEventListener('click', () => void copy(button));
+/** For the page as it loads, and for any part that is put in later. */
+export function enliven(within: ParentNode): void {
+  for (const control of all('[data-copy], [data-theme-switch], .filters', within)) control.hidden = false;
+  for (const button of all('[data-copy]', within)) button.addEventListener('click', () => void copy(button));
+  const local = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+  for (const time of all<HTMLTimeElement>('time', within)) {
+    time.title = time.textContent;
+    time.textContent = local.format(new Date(time.dateTime));
+  }
+}
+
+enliven(document);
 all('[data-theme-switch]').forEach(switchThemes);
 all<HTMLInputElement>('.filters input').forEach(filterCauses);
-all<HTMLDialogElement>('dialog').forEach(enlargeIn);
-const local = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
-for (const time of all<HTMLTimeElement>('time')) {
-  time.title = time.textContent;
-  time.textContent = local.format(new Date(time.dateTime));
-}
+all<HTMLDialogElement>('dialog[data-zoomed]').forEach(enlargeIn);

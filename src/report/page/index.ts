@@ -1,10 +1,8 @@
 /** index.html: one file that needs no network, and that reads well without its script. */
-import { createHash } from 'node:crypto';
 import { groupBy } from '../../intent/cache/group.js';
 import type { Report } from '../shape.js';
-import { Html, html, type Content } from '../html.js';
+import { html, type Content, type Html } from '../html.js';
 import * as words from '../words.js';
-import { script, styles } from './assets.js';
 import { causeList, MOST_CAUSES, MOST_IN_FULL } from './causes.js';
 import { coverageCards } from './coverage.js';
 import { findingList } from './findings.js';
@@ -13,6 +11,7 @@ import { healList } from './heals.js';
 import { embedImages } from './images.js';
 import { bar, command, empty, section, time, TONES, type Tone } from './parts.js';
 import { runChart, runList } from './runs.js';
+import { shell } from './shell.js';
 
 const OUTCOMES: Record<string, Tone> = { passed: 'good', flaky: 'warn', failed: 'bad' };
 
@@ -110,18 +109,17 @@ function partsOf(report: Report, root: string): Part[] {
   return parts.filter((part) => part !== false);
 }
 
+function toneOf({ run, totals }: Report): Tone {
+  if (run.status !== 'passed' && !run.excused) return 'bad';
+  return totals.failed + totals.flaky > 0 ? 'warn' : 'good';
+}
+
 function hero(report: Report): Html {
   const shares = words.tally(report).map((share) => ({ ...share, tone: OUTCOMES[share.kind] ?? 'plain' }));
   const notes = words.remarks(report);
-  const tone =
-    report.run.status !== 'passed' && !report.run.excused
-      ? 'bad'
-      : report.totals.failed + report.totals.flaky > 0
-        ? 'warn'
-        : 'good';
   return html`<div class="hero">
       <div>
-        <h1 class="${tone}">${words.headline(report)}</h1>
+        <h1 class="${toneOf(report)}">${words.headline(report)}</h1>
         <p class="muted">${time(report.run.startedAt)} · ${words.joined(words.runFacts(report))}</p>
         ${bar(shares)}
         <ul class="legend">
@@ -140,35 +138,13 @@ function hero(report: Report): Html {
 
 export function reportPage(report: Report, root: string): string {
   const parts = partsOf(report, root);
-  const [css, js] = [styles(), script()];
-  const hash = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
-  const policy = `default-src 'none'; img-src data:; style-src ${hash(css)}; script-src ${hash(js)}`;
-  const colour = report.run.status === 'passed' ? '1f9d62' : 'e5484d';
-  const icon = `data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 2 2'%3E%3Ccircle cx='1' cy='1' r='.8' fill='%23${colour}'/%3E%3C/svg%3E`;
-  const link = ({ id, title, count }: Part): Html =>
-    html`<a href="#${id}">${title}${count ? html` <span>${words.number(count)}</span>` : ''}</a>`;
-  return html`<!doctype html>
-    <html lang="en">
-      <head>
-        <meta charset="utf-8" />
-        <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <meta http-equiv="Content-Security-Policy" content="${policy}" />
-        <title>${words.headline(report)} · intentwright</title>
-        <link rel="icon" href="${icon}" />
-        ${new Html(`<style>${css}</style>`)}
-      </head>
-      <body>
-        <header class="top">
-          <span class="brand">intentwright</span>
-          <nav aria-label="Sections">${parts.map(link)}</nav>
-          <button type="button" data-theme-switch aria-pressed="false" hidden>Dark</button>
-        </header>
-        <main>${hero(report)}${parts.map(({ id, title, body, aside }) => section(id, title, body, aside))}</main>
-        <footer class="muted">Run ${report.run.id}</footer>
-        <dialog aria-label="Screenshot">
-          <form method="dialog"><button>Close</button></form>
-        </dialog>
-        ${new Html(`<script>${js}</script>`)}
-      </body>
-    </html>`.markup;
+  const body = html`
+    <main>${hero(report)}${parts.map((part) => section(part.id, part.title, part.body, part.aside))}</main>
+    <footer class="muted">Run ${report.run.id}</footer>
+    <dialog aria-label="Screenshot" data-zoomed>
+      <form method="dialog"><button>Close</button></form>
+    </dialog>
+  `;
+  const look = { title: words.headline(report), tone: toneOf(report), style: 'report.css', script: 'report-page.js' };
+  return shell({ ...look, sections: parts, body }).markup;
 }
