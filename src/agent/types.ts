@@ -1,7 +1,7 @@
 import type { ZodMiniType } from 'zod/mini';
 import type { Message, ToolCall, ToolRequest } from '../model/tools.js';
 import type { ToolName } from '../skills/catalogue.js';
-import type { Status } from '../store/events.js';
+import type { Finding, Status } from '../store/events.js';
 
 export type { Message, ToolCall };
 
@@ -24,6 +24,8 @@ export interface Output {
   failed?: boolean;
   /** The text shows the app, so a finding may rest on it, unless a request that was held back has `spoiled` it. */
   observed?: { spoiled?: string };
+  /** Faults that the tool has confirmed by itself. They are recorded as the agent's. */
+  found?: Finding[];
   /** The step whose request was held back. A fault that takes this step to reproduce is none. */
   heldStep?: string;
   /** The agent has finished, and the text is its answer. */

@@ -1,9 +1,10 @@
 /** The tools that a skill may name, and which of them its `tools` key gives it. Pure. */
 
 export const CATEGORIES = {
-  browser: ['browser_open', 'browser_steps', 'browser_look', 'audit_accessibility', 'audit_performance'],
+  browser: ['browser_open', 'browser_steps', 'browser_look'],
   api: ['http_request', 'http_login', 'list_endpoints'],
   security: ['security_probe'],
+  audit: ['audit_accessibility', 'audit_performance', 'load_test'],
   memory: ['memory_search', 'memory_add'],
   scenario: ['list_scenarios', 'save_ui_scenario', 'save_api_scenario'],
   reporting: ['report_finding', 'list_findings'],

@@ -3,7 +3,7 @@ import type { Page } from '@playwright/test';
 
 /** Caches and compiled code grow in the first rounds of any flow. */
 const WARM_UP = 3;
-export const HEAP_DEFAULTS = { rounds: 8, kilobytes: 100 };
+const HEAP_DEFAULTS = { rounds: 8, kilobytes: 100 };
 
 export interface HeapOptions {
   rounds?: number;
@@ -49,5 +49,5 @@ export async function leakOf(
   return again > kilobytes ? again : undefined;
 }
 
-export const showLeak = (growth: number | undefined, kilobytes = HEAP_DEFAULTS.kilobytes): string =>
+export const showLeak = (growth: number, kilobytes = HEAP_DEFAULTS.kilobytes): string =>
   `The heap grows with every round of the flow, by ${growth} KB after garbage collection. The budget is ${kilobytes} KB.`;

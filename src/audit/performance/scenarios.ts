@@ -4,18 +4,9 @@ import type { Generation, UiScenario } from '../../scenario/types.js';
 import { routePattern } from '../../store/routes.js';
 import { openPage } from '../open.js';
 import { inTabs, pageScenario, type Stop, type Tour } from '../tour.js';
-import { slowness } from './findings.js';
-import { canMeasureHeap, HEAP_DEFAULTS, leakOf, showLeak } from './heap.js';
-import {
-  GOOD,
-  judgeVitals,
-  METRIC_NAMES,
-  METRICS,
-  showExcess,
-  showMetric,
-  type Metric,
-  type Vitals,
-} from './vitals.js';
+import { leakFinding, slowness, vitalsFinding } from './findings.js';
+import { canMeasureHeap, leakOf } from './heap.js';
+import { GOOD, judgeVitals, METRIC_NAMES, METRICS, type Metric, type Vitals } from './vitals.js';
 
 type Settings = Exclude<Generation['options']['performance'], boolean | undefined>;
 type Options = Settings & { isAsked: boolean };
@@ -52,10 +43,10 @@ async function auditVitals(tour: Tour, stops: Stop[], options: Options): Promise
           reason: 'This machine is too busy to tell.',
         });
       for (const metric of over) {
-        const [title, actual] = [`${METRIC_NAMES[metric]} is over budget`, showExcess(metric, vitals, budgets)];
-        const expected = `It is ${showMetric(metric, budgets[metric])} or less.`;
-        generation.finding(slowness({ title, where: stop.route, expected, actual, steps: [`Open ${stop.path}`] }));
-        if (options.isAsked) generation.scenario({ ...vitalsScenario(stop, user, budgets, [metric]), fails: title });
+        const finding = vitalsFinding(stop, metric, vitals, budgets);
+        generation.finding(finding);
+        if (options.isAsked)
+          generation.scenario({ ...vitalsScenario(stop, user, budgets, [metric]), fails: finding.title });
       }
     },
     1,
@@ -77,14 +68,8 @@ async function auditFlows(tour: Tour, flows: NonNullable<Settings['flows']>): Pr
         for (const step of steps) await generation.intent(page)(step);
       };
       const leak = await leakOf(page, flow, { rounds, kilobytes });
-      const fails = leak === undefined ? undefined : `The heap grows with ${name}`;
-      if (fails) {
-        const budget = kilobytes ?? HEAP_DEFAULTS.kilobytes;
-        const [expected, actual] = [`A round leaves ${budget} KB or less behind.`, showLeak(leak, budget)];
-        generation.finding(
-          slowness({ title: fails, where: route, expected, actual, steps: [`Open ${path}`, ...steps, 'Repeat'] }),
-        );
-      }
+      const finding = leak === undefined ? undefined : leakFinding({ name, route, path, steps, kilobytes }, leak);
+      if (finding) generation.finding(finding);
       const common = {
         key: `heap ${name}`,
         title: `${name} leaves no memory behind`,
@@ -99,7 +84,7 @@ async function auditFlows(tour: Tour, flows: NonNullable<Settings['flows']>): Pr
         code: `await expectSteadyHeap(page, async () => {\n${body}\n}${options})`,
         kit: ['expectSteadyHeap'],
       };
-      generation.scenario({ ...opening, steps: [...opening.steps, repeating], fails });
+      generation.scenario({ ...opening, steps: [...opening.steps, repeating], fails: finding?.title });
     },
     1,
   );

@@ -2,7 +2,7 @@
 import { codeOf } from '../../api/code.js';
 import { Performance } from '../../api/perform.js';
 import type { Api } from '../../api/runtime/api.js';
-import type { ApiRequest, ApiStep, Fields, Value } from '../../api/steps.js';
+import { Code as Expression, type ApiRequest, type ApiStep, type Fields, type Value } from '../../api/steps.js';
 import { quote } from '../../page/code.js';
 import type { Code } from '../../scenario/types.js';
 import * as checks from './checks.js';
@@ -25,12 +25,17 @@ export interface Check {
 export const sent = (request: ApiRequest): Value =>
   Object.fromEntries(Object.entries(request).filter(([key]) => SENT.has(key))) as Fields;
 
+/** A path from the origin of the app or of its API, in whichever environment a spec is run. */
+export const inSpec = (path: string, home: 'baseURL' | 'apiURL' = 'baseURL'): Expression =>
+  new Expression(`new URL(target.${home}).origin + ${quote(path)}`);
+
 export function codeFor({ setup = [], name, users, values, rest = [] }: Check, contract?: string): Code {
   const clients = users.map((user) => (user === undefined ? 'api' : `api.as(${quote(user)})`));
   const given = [...clients, ...Object.keys(values), ...rest.map((one) => JSON.stringify(one))];
   const constants = Object.entries(values).map(([key, value]): ApiStep => ({ kind: 'let', name: key, value }));
   const call: ApiStep = { kind: 'code', source: `await ${name}(${given.join(', ')});`, imports: [name] };
-  return codeOf([...setup, ...constants, call], contract);
+  const body = codeOf([...setup, ...constants, call], contract);
+  return body.code.includes('new URL(target.') ? { ...body, fixtures: [...(body.fixtures ?? []), 'target'] } : body;
 }
 
 /** Throws where the spec would fail, and removes what it made. */

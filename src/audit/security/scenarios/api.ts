@@ -5,6 +5,7 @@ import { routeOf } from '../../../api/route.js';
 import type { Api } from '../../../api/runtime/api.js';
 import type { Chain } from '../../../api/steps.js';
 import { requestPattern } from '../../../scenario/policy.js';
+import { GUEST } from '../../../scenario/target.js';
 import type { Generation } from '../../../scenario/types.js';
 import { optionsOf } from '../../options.js';
 import { attempt, type Attempt } from '../attempt.js';
@@ -60,9 +61,9 @@ async function auditFront(generation: Generation, { contract, chains, api }: Imp
     request: (api
       ? new Performance(api).value(sent(call))
       : { method: endpoint.method, path: endpoint.path }) as Attempt,
-    written: { request: sent(call), fixtures: [] },
+    written: sent(call),
   });
-  const plain = chains.filter(({ setup, call }) => setup.length === 0 && call.user === undefined);
+  const plain = chains.filter(({ setup, call }) => setup.length === 0 && (call.user ?? GUEST) === GUEST);
   const reads = plain.filter(({ endpoint, proven }) => endpoint.method === 'GET' && (proven || !api));
   const read = reads.find(({ endpoint }) => endpoint.security === 'required') ?? reads[0];
   if (read) generation.scenario(corsScenario(frontOf(read)));

@@ -17,8 +17,8 @@ export interface Front {
   user: string;
   route: string;
   request: Attempt;
-  /** The request as a spec has it, if that differs, and the fixtures that it then needs. */
-  written?: { request: Value; fixtures: string[] };
+  /** The request as a spec has it, if that differs. */
+  written?: Value;
 }
 
 export function frontScenario(
@@ -27,7 +27,6 @@ export function frontScenario(
   priority: Priority,
   check: Omit<Check, 'users'>,
 ): ApiScenario {
-  const body = codeFor({ ...check, users: [undefined] }, front.contract);
   return {
     kind: 'api',
     key: `security ${front.contract ?? ''} ${title}`,
@@ -37,13 +36,13 @@ export function frontScenario(
     covers: [front.route],
     user: front.user,
     tags: [SECURITY_TAG],
-    body: { ...body, fixtures: [...(body.fixtures ?? []), ...(front.written?.fixtures ?? [])] },
+    body: codeFor({ ...check, users: [undefined] }, front.contract),
     onFailure: (errors) => ruling(errors, { title, severity: priority, where: front.route }),
   };
 }
 
 const asked = ({ written, request }: Front): Check['values'] => ({
-  asking: written?.request ?? ({ ...request } as Value),
+  asking: written ?? ({ ...request } as Value),
 });
 
 export const corsScenario = (front: Front): ApiScenario =>

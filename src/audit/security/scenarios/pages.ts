@@ -1,13 +1,13 @@
 /** The security scenarios of the pages that exploring has found. */
 import { request } from '@playwright/test';
 import { Api } from '../../../api/runtime/api.js';
-import { Code } from '../../../api/steps.js';
 import { quote } from '../../../page/code.js';
 import { GUEST } from '../../../scenario/target.js';
 import { routePattern } from '../../../store/routes.js';
 import { quiet } from '../../open.js';
 import { inTabs, pageScenario, type Stop, type Tour } from '../../tour.js';
 import { attempt } from '../attempt.js';
+import { inSpec } from '../check.js';
 import { ruling, SECURITY_TAG } from '../fault.js';
 import { turnsAway } from '../page.js';
 import { playerOf, signedUsers } from '../roles.js';
@@ -28,8 +28,6 @@ const FEW = 4;
 /** One names no page, and the other cannot be decoded. */
 const BAD_PATHS = { unknownPage: `/${encodeURIComponent(MARKER)}`, brokenAddress: '/%E0%A4%A' };
 
-const inSpec = (path: string): Code => new Code(`new URL(${quote(path)}, baseURL).href`);
-
 /** Returns the names of the session cookies that a guest is given. */
 async function auditFront({ generation }: Tour, { route, path }: Stop): Promise<string[]> {
   const { target, browser } = generation;
@@ -38,7 +36,7 @@ async function auditFront({ generation }: Tour, { route, path }: Stop): Promise<
     user: GUEST,
     route,
     request: { method: 'GET', path: new URL(path, target.baseURL).href, redirects: true },
-    written: { request: { method: 'GET', path: inSpec(path), redirects: true }, fixtures: ['baseURL'] },
+    written: { method: 'GET', path: inSpec(path), redirects: true },
   };
   const values = Object.fromEntries(
     Object.entries(BAD_PATHS).map(([name, bad]) => [name, { method: 'GET', path: inSpec(bad) }]),

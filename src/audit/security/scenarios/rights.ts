@@ -2,6 +2,7 @@
 import type { Endpoint } from '../../../api/contract.js';
 import type { Chain } from '../../../api/steps.js';
 import { nameWords } from '../../../api/words.js';
+import { GUEST } from '../../../scenario/target.js';
 import { sent, type Check } from '../check.js';
 import { aimless, isRead, proseOf, type Case, type Passed, type Subject } from './subject.js';
 
@@ -66,7 +67,7 @@ export function signInCase(endpoint: Endpoint, subject: Subject, chain?: Chain):
 
 export const isForAdmins = (endpoint: Endpoint, chain?: Chain): boolean =>
   saysAdmin(endpoint) ||
-  (chain?.call.user !== undefined && endpoint.security !== 'none') ||
+  ((chain?.call.user ?? GUEST) !== GUEST && endpoint.security !== 'none') ||
   (403 in endpoint.responses && !endpoint.path.includes('{') && !chain?.proven);
 
 /** A user whose rights nothing tells, and who gets into all that is for administrators, is one. */
