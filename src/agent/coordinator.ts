@@ -103,6 +103,11 @@ export class Coordinator {
     this.#warned.add(text);
   };
 
+  readonly #add = (finding: Finding): void => {
+    this.#findings.push(finding);
+    this.#job.emit({ type: 'scan.finding', finding });
+  };
+
   #merged(): ReturnType<typeof mergeResults> {
     return mergeResults(this.#findings, this.#tasks);
   }
@@ -156,20 +161,16 @@ export class Coordinator {
   }
 
   #setting(seat: Seat): ReturnType<Agent['setting']> {
-    const { root, situation, stacked, heldBack, emit, talk } = this.#job;
+    const { root, situation, stacked, heldBack, talk } = this.#job;
     const skills = loadSkills(root);
     // A skill whose file has gone, or is half saved, goes on as it was.
     const skill = (seat.skill = skills.specialists.find(({ id }) => id === seat.skill?.id) ?? seat.skill);
-    const add = (finding: Finding): void => {
-      this.#findings.push(finding);
-      emit({ type: 'scan.finding', finding });
-    };
     const { name: agent, conversation } = seat;
     const allowed: string[] = skill?.tools ?? COORDINATOR_TOOLS;
     const tools = [
       ...this.#orchestration(seat, skills.specialists),
       ...seat.workspace.tools,
-      reportFinding({ agent, conversation, verify: skill?.verifyFindings ?? false, heldBack, add }),
+      reportFinding({ agent, conversation, verify: skill?.verifyFindings ?? false, heldBack, add: this.#add }),
       listFindings(() => this.#merged()),
     ].filter(({ name }) => allowed.includes(name));
     const delegates = tools.some(({ name }) => name === 'invoke_skill' || name === 'spawn_subagent');
@@ -202,8 +203,10 @@ export class Coordinator {
       onText: (text) => emit({ type: 'chat.message', role: 'agent', agent, text }),
       onCall: ({ id, name, arguments: given }) =>
         emit({ type: 'agent.tool_call', agent, call: id, tool: name, arguments: short(given) }),
-      onResult: ({ id, name }, { text, failed }) =>
-        emit({ type: 'agent.tool_result', agent, call: id, tool: name, ok: !failed, text: short(text) }),
+      onResult: ({ id, name }, { text, failed, found = [] }) => {
+        emit({ type: 'agent.tool_result', agent, call: id, tool: name, ok: !failed, text: short(text) });
+        for (const finding of found) this.#add({ ...finding, by: [agent] });
+      },
     }).catch(
       (error: Error) => ({ status: error instanceof Halt ? error.status : 'failed', text: error.message }) as const,
     );

@@ -6,7 +6,10 @@ import { EXIT, type Command } from './command.js';
 import { findRoot, takeConfig } from './root.js';
 
 const COMMANDS = new Map<string, { does: string; load: () => Promise<Command> }>([
-  ['init', { does: 'Add intentwright to a new or an existing Playwright project', load: () => import('./init/index.js') }],
+  [
+    'init',
+    { does: 'Add intentwright to a new or an existing Playwright project', load: () => import('./init/index.js') },
+  ],
   ['explore', { does: 'Explore the app and write draft specs', load: () => import('./explore.js') }],
   [
     'import',
@@ -29,7 +32,7 @@ const COMMANDS = new Map<string, { does: string; load: () => Promise<Command> }>
   ['promote', { does: 'List drafts, or make them active', load: () => import('./promote.js') }],
   ['findings', { does: 'List findings, or decide about them', load: () => import('./findings.js') }],
   ['serve', { does: 'Run tests on a schedule or by webhook, with a live page', load: () => import('./serve.js') }],
-  ['review', { does: 'Review a branch, and comment on its pull request', load: () => import('./review.js') }],
+  ['review', { does: 'Review a branch, and comment on its pull request', load: () => import('./review/index.js') }],
   ['heals', { does: 'List, accept or reject the heals of a run', load: () => import('./heals/index.js') }],
   ['mend', { does: 'Repair step caches that are conflicted or corrupt', load: () => import('./mend.js') }],
   [
@@ -37,7 +40,7 @@ const COMMANDS = new Map<string, { does: string; load: () => Promise<Command> }>
     { does: 'Remove cache entries whose steps are gone from the source', load: () => import('./prune/index.js') },
   ],
   ['export', { does: 'Write the specs as plain Playwright', load: () => import('./export/index.js') }],
-  ['chat', { does: 'Have agents test the app as a brief says', load: () => import('./chat.js') }],
+  ['chat', { does: 'Talk with the coordinator, or give it one brief', load: () => import('./chat/index.js') }],
   ['skills', { does: 'List the skills and the memory in force', load: () => import('./skills.js') }],
   ['usage', { does: 'Sum the model calls by run, purpose and model', load: () => import('./usage.js') }],
 ]);

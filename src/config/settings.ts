@@ -104,6 +104,10 @@ export function chooseEnvironment(
   return { ...file.environments?.[name], name, isDefault: name === names[0] };
 }
 
+/** Throws if the settings have none of that name. With no name it is the default, or that of INTENTWRIGHT_ENV. */
+export const environmentNamed = (file: SettingsFile, name: string | undefined): string | undefined =>
+  chooseEnvironment(file, name, name === undefined ? process.env : {})?.name;
+
 /** CI systems set a missing secret to nothing, which must not pass for a URL that was left out. */
 export function expandURL(key: string, written: string | undefined, variables: Variables): string | undefined {
   const url = written && expand(written, variables);

@@ -1,99 +1,18 @@
-/** Runs one brief to its end: hands the coordinator a model and the tools for the app. */
-import type { Browser, BrowserContextOptions, Page, TestInfo } from '@playwright/test';
+/** The chat job: runs the coordinator in a worker, on a brief or on a conversation that has come to need the app. */
+import fs from 'node:fs';
 import { Coordinator, type Job } from '../agent/coordinator.js';
-import { browserTools } from '../agent/tools/browser.js';
-import { httpTools } from '../agent/tools/http.js';
-import { memoryTools } from '../agent/tools/memory.js';
-import { Halt, type Model } from '../agent/types.js';
-import { readSettingsFile } from '../config/file.js';
-import type { Settings } from '../config/settings.js';
-import { createIntent, type Intent } from '../intent/api.js';
-import { linesOf } from '../intent/prompts.js';
-import { Session } from '../intent/session.js';
-import { endpointFor } from '../model/endpoint.js';
-import { ModelError } from '../model/failure.js';
-import { askWithTools } from '../model/tools.js';
-import type { UsageRow } from '../model/types.js';
 import { clip } from '../page/text.js';
-import { redact } from '../redact/redactor.js';
-import { GUEST, targetOf, type Target, type User } from '../scenario/target.js';
-import { Visitors } from '../scenario/visitor.js';
-import { loadSkills } from '../skills/load.js';
+import { redact, redactDeep } from '../redact/redactor.js';
 import { addToMemory, LONGEST_NOTE } from '../skills/memory.js';
 import { EventLog, type Finding, type ScanResult } from '../store/events.js';
-import { Run } from '../store/run.js';
+import { prepare, type Stage } from './agents.js';
+import { withAuditTools } from './audits.js';
+import { authoringFor, withScenarioTools, type Authoring } from './authoring/index.js';
 import type { JobFile } from './job.js';
-import { emptyResult, NEEDS_A_MODEL } from './result.js';
-
-const LIMITS = { turns: 200, depth: 2, parallel: 4 };
-
-/** What `playwright test` supplies. */
-export interface Stage {
-  browser: Browser;
-  use: BrowserContextOptions;
-  settings: Settings;
-  testInfo: TestInfo;
-}
-
-function showUser({ name, username, fault }: User): string {
-  if (fault) return `${name} (cannot be used)`;
-  return username ? `${name} (${username})` : name === GUEST ? `${name} (not signed in)` : name;
-}
-
-const situationOf = ({ baseURL, apiURL, policy, users }: Target): string =>
-  linesOf(
-    '# The app',
-    `It is at ${baseURL}${apiURL === baseURL ? '' : `, and its API at ${apiURL}`}.`,
-    `Users, of whom the first is the default: ${users.map(showUser).join(', ')}.`,
-    policy.writes
-      ? 'You may change its data. Edit or delete only what you made, unless the brief says otherwise.'
-      : 'It is read-only: apart from signing in and out, requests that could change data are held back.',
-  );
-
-function modelFor({ settings, testInfo }: Stage, id: string, onUsage: (row: UsageRow) => void): Model {
-  const { root, model, mode, tokenBudget: budget } = settings;
-  if (!model) throw new Error(NEEDS_A_MODEL);
-  if (mode === 'replay')
-    throw new Error('The mode is replay, which uses no model. Set INTENTWRIGHT_MODE=auto to chat.');
-  endpointFor(model);
-  const context = { root, model, budget, onUsage, run: new Run(testInfo.project.outputDir, id), deadline: Infinity };
-  return (request) =>
-    askWithTools(context, request).catch((error: unknown) => {
-      const isSpent = error instanceof ModelError && error.outcome === 'over-budget';
-      throw isSpent ? new Halt('over-budget', error.message) : error;
-    });
-}
-
-/** Throws if the settings do not allow the job, before anything is sent anywhere. */
-function prepare(file: JobFile, stage: Stage, log: EventLog, onUsage: (row: UsageRow) => void): Job {
-  const { browser, settings, testInfo } = stage;
-  const { root, redact: hidden } = settings;
-  const target = targetOf(settings, stage.use);
-  loadSkills(root);
-  // Each step has a session of its own that is never saved, so nothing is cached and nothing heals.
-  const intent = (page: Page): Intent =>
-    createIntent(new Session({ ...settings, model: undefined, mode: 'auto' }, testInfo, Date.now()), page);
-  return {
-    root,
-    model: modelFor(stage, file.id, onUsage),
-    limits: { ...LIMITS, ...readSettingsFile(root).agent },
-    situation: situationOf(target),
-    stacked: file.prompts,
-    heldBack: () => [...target.policy.heldBack.keys()],
-    emit: log.emit,
-    openWorkspace() {
-      const visitors = new Visitors(browser, target, hidden.selectors);
-      return {
-        tools: [
-          ...browserTools(visitors, intent, hidden.selectors),
-          ...httpTools(visitors, hidden.selectors),
-          ...memoryTools(root),
-        ],
-        close: () => visitors.close(),
-      };
-    },
-  };
-}
+import { emptyResult } from './result.js';
+import { lookupTools } from './talk/lookups.js';
+import { scanTools } from './talk/menu.js';
+import { runLeg, THREAD_VARIABLE, type Thread } from './talk/thread.js';
 
 async function digest({ root, emit }: Job, findings: Finding[]): Promise<void> {
   for (const { where, title } of findings) {
@@ -105,23 +24,36 @@ async function digest({ root, emit }: Job, findings: Finding[]): Promise<void> {
   }
 }
 
+/** A turn of scans alone is carried out elsewhere, so these are reached only by one that calls a skill too. */
+const SCANS = scanTools(() => Promise.reject(new Error('Refused: call a scan in a turn with no skill.')));
+
+const withoutSecrets = (key: string, value: unknown): unknown =>
+  ['content', 'text', 'arguments'].includes(key) ? redactDeep(value) : value;
+
 /** The result goes to the event log, whatever it is. */
 export async function chat(file: JobFile, stage: Stage): Promise<void> {
-  const log = new EventLog(stage.settings.root, file.id);
+  const { root, environment, tokenBudget } = stage.settings;
+  const { emit } = new EventLog(root, file.id);
+  const threadFile = process.env[THREAD_VARIABLE];
+  const thread = threadFile ? (JSON.parse(fs.readFileSync(threadFile, 'utf8')) as Thread) : undefined;
   const usage = { calls: 0, tokens: 0 };
-  const count = (row: UsageRow): void => {
-    usage.calls++;
-    usage.tokens += row.promptTokens + row.completionTokens;
-  };
-  const end = (result: ScanResult): void => log.emit({ type: 'scan.finished', result });
-  log.emit({ type: 'scan.started', scan: file.scan, environment: stage.settings.environment?.name });
-  let job: Job;
+  const end = (result: ScanResult): void => void emit({ type: 'scan.finished', result });
+  emit({ type: 'scan.started', scan: file.scan, environment: environment?.name });
+  let job: Job, authoring: Authoring;
   try {
-    job = prepare(file, stage, log, count);
+    const settings = { ...stage.settings, tokenBudget: tokenBudget - (thread?.spent ?? 0) };
+    job = prepare(file, { ...stage, settings }, emit, usage);
+    authoring = authoringFor(stage, emit);
+    job = withAuditTools(withScenarioTools(job, authoring), stage, authoring.drafter);
   } catch (error) {
     return end(emptyResult('refused', (error as Error).message));
   }
-  const result = await new Coordinator(job).run(file.brief);
+  const leg =
+    thread &&
+    (await runLeg(job, { here: 'worker', thread, tools: [...SCANS, ...lookupTools(root)], brief: file.brief }));
+  const result = leg?.result ?? (await new Coordinator(job).run(file.brief));
+  // The process that takes the thread back does not know the secrets that this one has met.
+  if (threadFile) fs.writeFileSync(threadFile, JSON.stringify(leg?.thread, withoutSecrets));
   await digest(job, result.findings);
-  end({ ...result, heldBack: job.heldBack(), usage });
+  end({ ...result, heldBack: job.heldBack(), usage, drafts: authoring.drafter.outcome });
 }

@@ -5,7 +5,7 @@ import type { TestInfo } from '@playwright/test';
 import { readSettingsFile } from '../config/file.js';
 import { GENERATE_ENVIRONMENT, invocation } from '../config/invocation.js';
 import { browserTest } from '../scenario/browser.js';
-import type { Stage } from './chat.js';
+import type { Stage } from './agents.js';
 import { JOB_TAG, JOB_VARIABLE, readJob } from './job.js';
 import { unitsOf } from './units.js';
 

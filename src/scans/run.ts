@@ -2,8 +2,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { readSettingsFile } from '../config/file.js';
-import { chooseEnvironment } from '../config/settings.js';
+import { environmentNamed } from '../config/settings.js';
 import { readReport } from '../report/read.js';
+import type { Report } from '../report/shape.js';
 import { EventLog, type ScanResult } from '../store/events.js';
 import { readText, statePath } from '../store/files.js';
 import type { Cause } from '../triage/types.js';
@@ -27,7 +28,8 @@ export interface RunOptions extends Omit<Selection, 'files'>, ChildOptions {
 export interface RunResult extends ScanResult {
   job: string;
   tests: Tally['counts'];
-  /** Empty in a project without the reporter. */
+  /** Undefined, and the causes empty, in a project without the reporter. */
+  report?: Report;
   causes: Cause[];
 }
 
@@ -54,13 +56,12 @@ async function inTwoParts(context: ScanContext, options: RunOptions, start: Star
 }
 
 /** The report on disk may be an earlier run's, or missing, if this run had no reporter of ours. */
-function causesSince(root: string, since: string, env: ChildOptions['env']): Cause[] {
+function reportSince(root: string, since: string): Report | undefined {
   try {
-    const { run, causes } = readReport(root);
-    void env;
-    return run.startedAt >= since ? causes : [];
+    const report = readReport<Report>(root);
+    return report.run.startedAt >= since ? report : undefined;
   } catch {
-    return [];
+    return undefined;
   }
 }
 
@@ -81,32 +82,27 @@ function verdictOn(passes: Pass[], tests: Tally['counts'], options: RunOptions):
 
 async function scan(name: 'run' | 'regression', context: ScanContext, options: RunOptions): Promise<RunResult> {
   const { root, signal, onEvent } = context;
-  const { job = newJobId(), tags, priorities } = options;
-  const environment = context.environment
-    ? chooseEnvironment(readSettingsFile(root), context.environment, {})
-    : chooseEnvironment(readSettingsFile(root));
+  const { job = newJobId(), tags, priorities, lastFailed, drafts, args: extra = [] } = options;
+  const environment = environmentNamed(readSettingsFile(root), context.environment);
   const since = new Date().toISOString();
   const log = new EventLog(root, job);
   log.prune();
-  log.emit({ type: 'scan.started', scan: name, environment: environment?.name });
+  log.emit({ type: 'scan.started', scan: name, environment });
   const folder = statePath(root, path.join('jobs', job));
   fs.mkdirSync(folder, { recursive: true });
 
+  const flags = [
+    '--pass-with-no-tests',
+    ...(lastFailed ? ['--last-failed'] : []),
+    ...(drafts ? ['--project=drafts'] : []),
+  ];
   const start: Start = async (args, selection, child) => {
     const order: Order = { root, job, reply: path.join(folder, 'tally.json'), tags, priorities, ...selection };
     const file = path.join(folder, 'order.json');
     fs.writeFileSync(file, JSON.stringify(order));
     fs.rmSync(order.reply, { force: true });
-    const flags = [options.lastFailed && '--last-failed', options.drafts && '--project=drafts', '--pass-with-no-tests'];
-    const ended = playwright(
-      context,
-      ['test', ...flags.filter((flag) => !!flag).map(String), ...args, ...(options.args ?? [])],
-      {
-        ...options,
-        ...child,
-        env: { ...options.env, ...child?.env, [ORDER_VARIABLE]: file },
-      },
-    );
+    const env = { ...options.env, ...child?.env, [ORDER_VARIABLE]: file };
+    const ended = playwright(context, ['test', ...flags, ...args, ...extra], { ...options, ...child, env });
     return { ...(await follow(log, ended, onEvent)), tally: JSON.parse(readText(order.reply) ?? 'null') as Tally };
   };
   const passes = options.first ? await inTwoParts(context, options, start, folder) : [await start([])];
@@ -119,7 +115,8 @@ async function scan(name: 'run' | 'regression', context: ScanContext, options: R
     : emptyResult(...verdictOn(passes, tests, options));
   log.emit({ type: 'scan.finished', result });
   for (const event of await log.news()) onEvent(event);
-  return { job, ...result, tests, causes: causesSince(root, since, options.env) };
+  const report = reportSince(root, since);
+  return { job, ...result, tests, report, causes: report?.causes ?? [] };
 }
 
 export const runTests = (context: ScanContext, options: RunOptions): Promise<RunResult> =>

@@ -117,9 +117,10 @@ export class EventLog {
   }
 
   /** One append is one write, so processes need no lock. */
-  readonly emit = (happening: Happening): void => {
+  readonly emit = (happening: Happening): Event => {
     const event: Event = { version: 1, time: new Date().toISOString(), job: this.#job, ...redacted(happening) };
     fs.appendFileSync(this.file, `${JSON.stringify(event)}\n`);
+    return event;
   };
 
   /** The events added since the last call. A line that is still being written waits for the next. */

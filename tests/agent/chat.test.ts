@@ -30,7 +30,7 @@ beforeAll(async () => {
       ...skillFile('api', 'name: ours', 'Our own way with APIs.'),
       ...skillFile('left', 'thinking: high'),
       ...skillFile('right', 'planFirst: true'),
-      ...skillFile('lead', 'tools: { categories: [orchestration, scenario] }'),
+      ...skillFile('lead', 'tools: { categories: [orchestration] }'),
       ...skillFile('slow', 'maxIterations: 1'),
       '.intentwright/skills/broken.skill.md': 'No front matter.',
       'notes.md': '\ufeffFrom the file.\r\n',

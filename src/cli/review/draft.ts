@@ -1,0 +1,51 @@
+/** Has the coordinator draft tests for what a diff has changed. */
+import fs from 'node:fs';
+import path from 'node:path';
+import { CACHE_SUFFIX } from '../../intent/cache/file.js';
+import { clip } from '../../page/text.js';
+import { MASK } from '../../redact/redactor.js';
+import { chatJob } from '../../scans/talk/job.js';
+import type { ScanContext } from '../../scans/types.js';
+import { CREDENTIAL } from '../../skills/memory.js';
+import type { ScanResult } from '../../store/events.js';
+import type { ChangedFile } from './diff.js';
+
+/** In characters. */
+const LONGEST = { line: 300, file: 4000, diff: 24_000 };
+const MOST_NAMED = 100;
+/** Code and templates. Settings, keys and data are named, and their lines stay on this machine. */
+const SHOWN =
+  /\.(?:[cm]?[jt]sx?|vue|svelte|astro|html?|tmpl|erb|hbs|ejs|twig|jinja2?|cshtml|razor|py|rb|go|php|java|kt|scala|cs|rs|exs?|heex|graphql)$/i;
+const PRIVATE = /(?:^|\/)(?:\.[^./]|[^/]*(?:secret|credential|config|settings))/i;
+
+/** Pure. The files that no test is about come first, so they are the last to be cut. */
+export function diffForModel(files: ChangedFile[], unrelated: string[]): string {
+  const first = new Set(unrelated);
+  let room = LONGEST.diff;
+  const parts = files
+    .toSorted((a, b) => Number(first.has(b.file)) - Number(first.has(a.file)))
+    .slice(0, MOST_NAMED)
+    .map(({ file, lines }) => {
+      const isShown = SHOWN.test(file) && !PRIVATE.test(file) && room > 0;
+      const safe = (isShown ? lines : [])
+        .map((line) => clip(line, LONGEST.line))
+        .map((line) => (CREDENTIAL.test(line) ? line[0] + MASK : line));
+      const text = clip(safe.join('\n'), LONGEST.file);
+      room -= text.length;
+      return `## ${file}\n${text || '(not shown)'}`;
+    });
+  return [...parts, ...(files.length > MOST_NAMED ? [`And ${files.length - MOST_NAMED} more files.`] : [])].join(
+    '\n\n',
+  );
+}
+
+/** A checkout in CI is thrown away, so the drafts are copied to `folder`, which is kept. */
+export async function draftFor(context: ScanContext, diff: string, folder: string): Promise<ScanResult> {
+  const instructions = fs.readFileSync(new URL('./prompts/review.md', import.meta.url), 'utf8');
+  const result = await chatJob(context, { brief: `${instructions}\n# The diff\n\n${diff}`, prompts: [] });
+  const files = result.drafts?.written.flatMap(({ file }) => [file, file + CACHE_SUFFIX]) ?? [];
+  for (const file of files.filter((one) => fs.existsSync(path.join(context.root, one))))
+    // With another ending, or Playwright could collect the copy as a test.
+    fs.cpSync(path.join(context.root, file), path.join(folder, `${file.replaceAll('../', '')}.txt`));
+  return result;
+}

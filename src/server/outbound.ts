@@ -1,0 +1,34 @@
+/** One request to a service that the user has named: a forge, or whatever takes notifications. */
+import { Agent, EnvHttpProxyAgent, fetch, type Headers } from 'undici';
+import { isLoopback } from '../config/sections/values.js';
+
+const TIMEOUT_MS = 30_000;
+
+export interface Answer {
+  ok: boolean;
+  status: number;
+  headers: Headers;
+  text: string;
+}
+
+/** Follows no redirect, which would take the token or the results to an address that nobody chose. */
+export async function sendJSON(method: string, url: URL, body?: object, headers: object = {}): Promise<Answer> {
+  const dispatcher = isLoopback(url) ? new Agent() : new EnvHttpProxyAgent({ proxyTunnel: false });
+  try {
+    const response = await fetch(url, {
+      method,
+      headers: { 'content-type': 'application/json', 'user-agent': 'intentwright', ...headers },
+      body: body && JSON.stringify(body),
+      redirect: 'manual',
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+      dispatcher,
+    });
+    return { ok: response.ok, status: response.status, headers: response.headers, text: await response.text() };
+  } catch (error) {
+    // Only the host is named, since the rest of a webhook's address is its secret.
+    const { code = (error as Error).name } = ((error as Error).cause ?? {}) as NodeJS.ErrnoException;
+    throw new Error(`${url.host} did not answer (${code}).`, { cause: error });
+  } finally {
+    await dispatcher.destroy();
+  }
+}
