@@ -49,6 +49,8 @@ await build({
   entryPoints: {
     report: 'src/report/page/styles/report.css',
     'report-page': 'src/report/page/browser.ts',
+    live: 'src/server/page/live.css',
+    'live-page': 'src/server/page/browser.ts',
   },
   outdir: dist,
   bundle: true,
