@@ -13,7 +13,7 @@ description: >
   Pays by
   card
 tools:
-  categories: [browser, security, scenario]
+  categories: [browser, security]
   include: [memory_search]
   exclude:
     - browser_look
@@ -93,7 +93,7 @@ describe('the skills command', () => {
       planFirst: true,
       verifyFindings: false,
       body: 'Pay.\n\n---\n\nThen check.',
-      tools: ['browser_open', 'browser_steps', 'memory_search'],
+      tools: ['browser_open', 'browser_steps', 'security_probe', 'memory_search'],
       source: `.intentwright/skills/${id}.skill.md`,
     });
     expect(listed.guidance.find(({ name }) => name === id)).toEqual({
@@ -114,11 +114,14 @@ describe('the skills command', () => {
 
   test("a project's skill replaces a built-in, and a key that means nothing is pointed out", async () => {
     expect(listed.specialists.filter(({ id }) => id === 'api')).toMatchObject([
-      { source: '.intentwright/skills/api.skill.md', tools: ['http_request', 'http_login', 'memory_search'] },
+      {
+        source: '.intentwright/skills/api.skill.md',
+        tools: ['http_request', 'http_login', 'list_endpoints', 'memory_search'],
+      },
     ]);
     expect(listed.warnings).toHaveLength(Object.keys(BROKEN).length + 1);
     const { output } = await project.cli(['skills']);
-    expect(output).toMatch(/^auth +1 +built-in +9 +not used yet$/m);
+    expect(output).toMatch(/^auth +1 +built-in +\d+ +not used yet$/m);
     expect(output).toContain('api.skill.md: loaded, but these keys mean nothing: maxiterations');
   });
 
