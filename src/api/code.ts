@@ -2,7 +2,17 @@
 import { quote } from '../page/code.js';
 import { tidy } from '../page/text.js';
 import type { Code as Statements } from '../scenario/types.js';
-import { Call, Code, Joined, Ref, type ApiRequest, type ApiStep, type RequestStep, type Value } from './steps.js';
+import {
+  Amended,
+  Call,
+  Code,
+  Joined,
+  Ref,
+  type ApiRequest,
+  type ApiStep,
+  type RequestStep,
+  type Value,
+} from './steps.js';
 import { nameWords } from './words.js';
 
 const PLAIN = /^[A-Za-z_]\w*$/;
@@ -66,6 +76,10 @@ class Writer {
       this.imports.add(value.name);
       return `${value.name}(${this.#list(value.args)})${value.path.map(member).join('')}`;
     }
+    if (value instanceof Amended)
+      return `{ ...${this.value(value.base)}, ${Object.entries(value.fields)
+        .map(([key, one]) => this.#field(key, one))
+        .join(', ')} }`;
     if (Array.isArray(value)) return `[${this.#list(value)}]`;
     const fields = Object.entries(value).filter(([, one]) => one !== undefined);
     return `{ ${fields.map(([key, one]) => this.#field(key, one)).join(', ')} }`;

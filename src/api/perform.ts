@@ -6,7 +6,17 @@ import { valueAt } from './runtime/match.js';
 import { expect } from './runtime/matchers.js';
 import type { Reply } from './runtime/reply.js';
 import * as functions from './runtime/values.js';
-import { Call, Code, Joined, Ref, type ApiRequest, type ApiStep, type RequestStep, type Value } from './steps.js';
+import {
+  Amended,
+  Call,
+  Code,
+  Joined,
+  Ref,
+  type ApiRequest,
+  type ApiStep,
+  type RequestStep,
+  type Value,
+} from './steps.js';
 
 const FUNCTIONS = { ...functions };
 
@@ -26,6 +36,8 @@ export class Performance {
     if (value instanceof Joined) return (this.value(value.parts) as unknown[]).map(String).join('');
     if (value instanceof Call)
       return valueAt(Reflect.apply(FUNCTIONS[value.name], undefined, this.value(value.args) as unknown[]), value.path);
+    if (value instanceof Amended)
+      return { ...(this.value(value.base) as object), ...(this.value(value.fields) as object) };
     if (Array.isArray(value)) return value.map((one) => this.value(one));
     return Object.fromEntries(Object.entries(value).map(([key, one]) => [key, this.value(one)]));
   }

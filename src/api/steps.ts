@@ -42,6 +42,17 @@ export class Joined {
   }
 }
 
+/** The fields of a named value, with some of them replaced or, by undefined, left out. */
+export class Amended {
+  readonly base: Ref;
+  readonly fields: Fields;
+
+  constructor(base: Ref, fields: Fields) {
+    this.base = base;
+    this.fields = fields;
+  }
+}
+
 /** An expression in TypeScript that a generator of ours has written. It can be emitted, but not performed. */
 export class Code {
   readonly source: string;
@@ -51,7 +62,8 @@ export class Code {
   }
 }
 
-export type Value = string | number | boolean | null | undefined | Ref | Call | Joined | Code | Value[] | Fields;
+export type Value =
+  string | number | boolean | null | undefined | Ref | Call | Joined | Amended | Code | Value[] | Fields;
 export interface Fields {
   [name: string]: Value;
 }
@@ -72,8 +84,8 @@ export interface ApiRequest {
   headers?: Fields;
   cookies?: Fields;
   json?: Value;
-  form?: Fields | Ref;
-  multipart?: Fields | Ref;
+  form?: Fields | Ref | Amended;
+  multipart?: Fields | Ref | Amended;
   body?: Value;
   redirects?: boolean;
   refresh?: boolean;
@@ -91,7 +103,15 @@ export interface RequestStep extends ApiRequest {
   undo?: ApiRequest;
 }
 
-export const MATCHERS = ['toEqual', 'toMatchObject', 'toContain', 'toBeCloseTo', 'toList', 'toListOnly'] as const;
+export const MATCHERS = [
+  'toEqual',
+  'toMatchObject',
+  'toContain',
+  'toHaveLength',
+  'toBeCloseTo',
+  'toList',
+  'toListOnly',
+] as const;
 
 export interface CheckStep {
   kind: 'check';
@@ -110,6 +130,18 @@ export type ApiStep =
   | { kind: 'note'; text: string }
   /** Statements that a generator of ours has written, and the names that they need from `intentwright/kit`. */
   | { kind: 'code'; source: string; imports?: string[] };
+
+/** A copy of steps or values, with what `change` makes of each reference in them. */
+export function mapRefs<Part>(part: Part, change: (ref: Ref) => Value): Part {
+  if (part instanceof Ref) return change(part) as Part;
+  if (typeof part !== 'object' || part === null) return part;
+  if (Array.isArray(part)) return part.map((one: unknown) => mapRefs(one, change)) as Part;
+  const copy = Object.fromEntries(Object.entries(part).map(([key, one]) => [key, mapRefs(one as unknown, change)]));
+  return Object.setPrototypeOf(copy, Object.getPrototypeOf(part) as object) as Part;
+}
+
+export const renamed = <Part>(part: Part, from: string, to: string): Part =>
+  mapRefs(part, (ref) => (ref.path[0] === from ? new Ref(to, ...ref.path.slice(1)) : ref));
 
 /** How to get a 2xx from one endpoint. */
 export interface Chain {

@@ -135,7 +135,6 @@ async function* within(planning: Planning, endpoint: Endpoint, slot: Slot, paren
       steps: [{ kind: 'let' as const, name, value: fresh }],
       noun: resourceOf(slot.path),
       fields: [],
-      owned: true,
     };
     if (fresh) yield extended(parent, only(new Ref(name)), parent.owned || parent.values.length === 0, record);
   }

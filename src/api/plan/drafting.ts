@@ -43,7 +43,7 @@ export function inputsOf({ sampler }: Planning, endpoint: Endpoint): Input[] {
   return inputs;
 }
 
-const isReference = (name: string): boolean => subjectOf(name) !== '' && / (?:u?u?id|pk)$/.test(nounOf(name));
+export const isReference = (name: string): boolean => subjectOf(name) !== '' && / (?:u?u?id|pk)$/.test(nounOf(name));
 
 /** What is required, and what documents often fail to say is: a name, a text, and the flag that fills a new record. */
 export function isPlain({ name, place, required, shape }: Input, endpoint: Endpoint): boolean {

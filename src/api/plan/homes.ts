@@ -82,7 +82,7 @@ export function madeBy(planning: Planning, recipe: Recipe): Found {
       ...unanswered,
       ...inherited.map((one) => ({ ...one, within: one.name, name: 'name' })),
     ],
-    owned: true,
+    by: recipe,
   };
 }
 

@@ -4,7 +4,6 @@ import { GUEST } from '../../scenario/target.js';
 import { statusesOf, type Contract, type Endpoint } from '../contract.js';
 import { isRecord } from '../runtime/match.js';
 import { excerptOf } from '../runtime/reply.js';
-import { successOf } from '../shape.js';
 import { Ref, type RequestStep, type Value } from '../steps.js';
 import { nounOf } from '../words.js';
 import { bindingsOf, namerOf } from './bindings.js';
@@ -70,7 +69,7 @@ export class Planner implements Planning {
   }
 
   listsField(endpoint: Endpoint, name: string): boolean {
-    const [item] = itemsIn(this.sampler.likeness(successOf(endpoint), 1))?.items ?? [];
+    const [item] = itemsIn(this.sampler.likenessOf(endpoint))?.items ?? [];
     return isRecord(item) && Object.keys(item).some((key) => nounOf(key) === nounOf(name));
   }
 

@@ -5,6 +5,7 @@ import type { Shape } from '../shape.js';
 import type { ApiStep, Ref, Value } from '../steps.js';
 import { nounOf } from '../words.js';
 import { subjectOf } from './paths.js';
+import type { Recipe } from './types.js';
 
 const IDS = ['id', 'uuid', 'uid', 'guid', 'pk', 'key', 'slug', 'code', 'number', 'name'];
 const NAMES = [
@@ -38,8 +39,8 @@ export interface Found {
   steps: ApiStep[];
   noun: string;
   fields: Field[];
-  /** The test makes it. */
-  owned: boolean;
+  /** What makes it, if the test does. */
+  by?: Recipe;
 }
 
 export const isScalar = (value: unknown): value is string | number | boolean =>

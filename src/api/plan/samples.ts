@@ -1,7 +1,7 @@
 /** Values that fit a schema, the likeliest to be accepted first. Pure. */
-import type { Contract, Schema } from '../contract.js';
+import type { Contract, Endpoint, Schema } from '../contract.js';
 import { isRecord } from '../runtime/match.js';
-import { shapeOf, type Shape } from '../shape.js';
+import { nameIn, shapeOf, successOf, type Shape } from '../shape.js';
 import { Call, type Fields, type Value } from '../steps.js';
 import { nounOf } from '../words.js';
 import { isIdentity, textsFor } from './texts.js';
@@ -35,6 +35,7 @@ function numbersFor(name: string, shape: Shape, given: unknown[]): Value[] {
 
 export class Sampler {
   readonly #schemas: Contract['schemas'];
+  readonly #likenesses = new Map<string | Endpoint, unknown>();
   #left = BUDGET;
 
   constructor(schemas: Contract['schemas']) {
@@ -120,13 +121,20 @@ export class Sampler {
     return values.length > 0 ? values : [null];
   }
 
-  /** What a reply of this schema would look like. It stands in for the API when that cannot be asked. */
-  likeness(schema: Schema | undefined, depth = 0): unknown {
+  /** What the endpoint's reply would look like. It stands in for the API when that cannot be asked. */
+  likenessOf(endpoint: Endpoint): unknown {
+    const schema = successOf(endpoint);
+    const key = nameIn(schema) ?? endpoint;
+    if (!this.#likenesses.has(key)) this.#likenesses.set(key, this.#likeness(schema));
+    return this.#likenesses.get(key);
+  }
+
+  #likeness(schema: Schema | undefined, depth = 0): unknown {
     if (!schema || depth > 3) return undefined;
     const { type, properties = {}, items } = this.shape(schema);
-    if (type === 'array') return [this.likeness(items, depth + 1)].filter((one) => one !== undefined);
+    if (type === 'array') return [this.#likeness(items, depth + 1)].filter((one) => one !== undefined);
     if (type !== 'object') return type === 'boolean' ? false : type === 'integer' || type === 'number' ? 1 : 'text';
     const fields = Object.entries(properties).filter(([, one]) => !this.shape(one).writeOnly);
-    return Object.fromEntries(fields.map(([name, one]) => [name, this.likeness(one, depth + 1)]));
+    return Object.fromEntries(fields.map(([name, one]) => [name, this.#likeness(one, depth + 1)]));
   }
 }

@@ -37,7 +37,7 @@ export function listedBy(planning: Planning, list: Recipe): Found[] {
     value: new Call('itemOf', new Ref(list.call.name, 'body', ...path), ...filter),
   };
   const fields = isScalar(item) ? [{ name: 'name', value: new Ref(name), seen: item }] : fieldsIn(item, new Ref(name));
-  const found = item === undefined ? [] : [{ steps: [...stepsOf(list), pick], noun, fields, owned: false }];
+  const found = item === undefined ? [] : [{ steps: [...stepsOf(list), pick], noun, fields }];
   listings.set(list, found);
   return found;
 }

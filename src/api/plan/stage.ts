@@ -3,7 +3,6 @@ import { statusesOf, type Endpoint } from '../contract.js';
 import { Performance } from '../perform.js';
 import type { Api } from '../runtime/api.js';
 import type { Reply } from '../runtime/reply.js';
-import { successOf } from '../shape.js';
 import type { ApiStep, RequestStep, Value } from '../steps.js';
 import type { Sampler } from './samples.js';
 
@@ -22,6 +21,10 @@ export interface Stage {
   ask(call: RequestStep, endpoint: Endpoint): Promise<Answer>;
   /** Takes note of the `undo` that an answered request has since been given. */
   willUndo(call: RequestStep): void;
+  /** Counts a request as done, though it was refused. */
+  keep(call: RequestStep): void;
+  /** The latest answer to a request. Undefined on paper. */
+  answerTo(call: RequestStep): Answer | undefined;
   /** Why the steps fail from where the API is now, if they do. */
   complaint(steps: ApiStep[]): Promise<string | undefined>;
   /** Undefined on paper. */
@@ -31,19 +34,14 @@ export interface Stage {
 }
 
 export function paperStage(sampler: Sampler): Stage {
-  const answers = new Map<Endpoint, Answer>();
   return {
     isLive: false,
     reach: () => Promise.resolve(),
-    ask(_call, endpoint) {
-      const answer = answers.get(endpoint) ?? {
-        status: statusesOf(endpoint, 2)[0] ?? 200,
-        body: sampler.likeness(successOf(endpoint)),
-      };
-      answers.set(endpoint, answer);
-      return Promise.resolve(answer);
-    },
+    ask: (_call, endpoint) =>
+      Promise.resolve({ status: statusesOf(endpoint, 2)[0] ?? 200, body: sampler.likenessOf(endpoint) }),
     willUndo: () => undefined,
+    keep: () => undefined,
+    answerTo: () => undefined,
     complaint: () => Promise.resolve(undefined),
     value: () => undefined,
     clear: () => Promise.resolve([]),
@@ -67,10 +65,8 @@ export class LiveStage implements Stage {
 
   async #perform(step: ApiStep): Promise<string | undefined> {
     const complaint = await this.#performance.complaint(step);
-    if (step.kind === 'request' && step.method !== 'GET' && this.#performance.reply(step.name)?.ok) {
-      // What was read before a change may no longer be so, but the steps that named it have had their turn.
+    if (step.kind === 'request' && step.method !== 'GET' && this.#performance.reply(step.name)?.ok)
       this.#changes.add(step);
-    }
     if (!complaint) this.#done.add(step);
     return complaint;
   }
@@ -87,10 +83,19 @@ export class LiveStage implements Stage {
 
   async ask(call: RequestStep): Promise<Answer> {
     const complaint = await this.#perform(call);
-    const reply = this.#performance.reply(call.name);
-    if (!reply) throw new Error(complaint);
-    if (!reply.ok) this.#done.delete(call);
-    return { status: reply.status, body: reply.body, reply };
+    const answer = this.answerTo(call);
+    if (!answer) throw new Error(complaint);
+    if (answer.status >= 300) this.#done.delete(call);
+    return answer;
+  }
+
+  keep(call: RequestStep): void {
+    this.#done.add(call);
+  }
+
+  answerTo({ name }: RequestStep): Answer | undefined {
+    const reply = this.#performance.reply(name);
+    return reply && { status: reply.status, body: reply.body, reply };
   }
 
   willUndo(call: RequestStep): void {
@@ -99,7 +104,7 @@ export class LiveStage implements Stage {
 
   async complaint(steps: ApiStep[]): Promise<string | undefined> {
     for (const step of steps) {
-      const complaint = step.kind === 'request' && this.#done.has(step) ? undefined : await this.#perform(step);
+      const complaint = await this.#perform(step);
       if (complaint !== undefined) return complaint;
     }
     return undefined;

@@ -1,0 +1,142 @@
+/** Checks of lists: that they have what was made, and that their filters and pages work. */
+import type { Endpoint } from '../contract.js';
+import { inputsOf } from '../plan/drafting.js';
+import { holderIn } from '../plan/homes.js';
+import { collectionOf, isItemPath, parametersIn, slotsOf } from '../plan/paths.js';
+import { isScalar, itemsIn, type Field } from '../plan/records.js';
+import { isIdentity } from '../plan/texts.js';
+import type { Recipe } from '../plan/types.js';
+import { isRecord, valueAt } from '../runtime/match.js';
+import { Call, Ref, type Fields, type Value } from '../steps.js';
+import { nounOf } from '../words.js';
+import type { Script, Seen } from './script.js';
+
+const SEARCH = /^(?:q|query|search|keyword|term|search term|text)$/;
+const LIMIT = /^(?:limit|per page|page size|size|count|take|top|max result)$/;
+const SKIP = /^(?:offset|skip|page)$/;
+const MOST_FILTERS = 5;
+
+/** A list, and the values for its path. */
+export interface Listing {
+  reader: Endpoint;
+  values: Value[];
+  user?: string;
+  /** It is a field of another record, as the items of a cart are. */
+  within?: string;
+}
+
+export interface Listed {
+  seen: Seen;
+  ref: Ref;
+  items: unknown[];
+}
+
+/** Where what a recipe makes should be listed. */
+export function listingOf(script: Script, { endpoint, binding, call, made }: Recipe): Listing | undefined {
+  const collection = isItemPath(endpoint.path)
+    ? (slotsOf(endpoint).at(-1)?.collection ?? '')
+    : collectionOf(endpoint.path);
+  const own = script.readerAt(collection) ?? script.readerAt(`${collection}s`);
+  const reader = own ?? script.readerAt(collection.replace(/\/[^/]*$/, ''));
+  if (!reader || (!own && !holderIn(script.planner.sampler.likenessOf(reader), made?.noun ?? '')?.length))
+    return undefined;
+  return {
+    reader,
+    values: binding.values.slice(0, parametersIn(reader, 'path').length),
+    user: call.user,
+    within: own ? undefined : made?.noun,
+  };
+}
+
+export async function readList(
+  script: Script,
+  name: string,
+  { reader, values, user, within }: Listing,
+  query?: Fields,
+  allPages = true,
+): Promise<Listed | undefined> {
+  const seen = await script.read(name, reader, values, {
+    user,
+    query,
+    allPages: allPages && !within ? true : undefined,
+  });
+  const path = seen && (within ? holderIn(seen.body, within) : itemsIn(seen.body)?.path);
+  if (!seen || !path) return undefined;
+  const ref = seen.call.allPages ? new Ref(seen.call.name, 'items') : seen.ref.at(...path);
+  return { seen, ref, items: (script.planner.stage.value(ref) ?? valueAt(seen.body, path)) as unknown[] };
+}
+
+/** The one field that tells a record from the others in a list like `items`. */
+export function markOf(fields: Field[], items: unknown[]): Fields | undefined {
+  const shown = fields.filter(
+    ({ name, within }) => within === undefined && items.some((item) => isRecord(item) && name in item),
+  );
+  const mark =
+    shown.find(({ name }) => /^(?:_?id|uuid)$/i.test(name)) ??
+    shown.find(({ name }) => isIdentity(name) || /id$/i.test(name));
+  return mark && { [mark.name]: mark.value };
+}
+
+/** `fields` are those of a record in the list. With them each filter has a value that must find something. */
+export async function checkFilters(
+  script: Script,
+  listing: Listing,
+  fields: Field[],
+  mark: Fields | undefined,
+): Promise<void> {
+  const own = fields.filter(({ within, seen }) => within === undefined && seen !== '');
+  const queries = inputsOf(script.planner, listing.reader).filter(
+    ({ place, shape }) => place === 'query' && shape.type !== 'object',
+  );
+  const filters = queries.flatMap(({ name, shape }) => {
+    const isSearch = SEARCH.test(nounOf(name));
+    const field = own.find((one) =>
+      isSearch ? /^(?:name|title)$/i.test(one.name) : nounOf(one.name) === nounOf(name),
+    );
+    return field && (!shape.enum || shape.enum.includes(field.seen) || !script.isLive) ? { name, field, isSearch } : [];
+  });
+  for (const { name, field, isSearch } of filters.slice(0, MOST_FILTERS)) {
+    const found = await readList(script, `by ${name}`, listing, { [name]: field.value });
+    if (!found) continue;
+    if (mark) await script.check({ actual: found.ref, matcher: 'toList', expected: mark }, { sure: true });
+    const isFree = isSearch || isIdentity(field.name);
+    if (!isFree)
+      await script.check(
+        { actual: found.ref, matcher: 'toListOnly', expected: { [field.name]: field.value } },
+        { sure: true },
+      );
+    const none =
+      isFree &&
+      typeof field.seen === 'string' &&
+      (await readList(script, 'nothing', listing, { [name]: new Call('unique') }, false));
+    if (none) await script.check({ actual: none.ref, matcher: 'toEqual', expected: [] }, { sure: true });
+  }
+}
+
+export async function checkPaging(script: Script, listing: Listing, count: number): Promise<void> {
+  const named = (pattern: RegExp): ReturnType<typeof inputsOf>[number] | undefined =>
+    inputsOf(script.planner, listing.reader).find(({ name, place }) => place === 'query' && pattern.test(nounOf(name)));
+  const [limit, skip] = [named(LIMIT), named(SKIP)];
+  if (!limit || count < 2 || (limit.shape.minimum ?? 1) > 1) return;
+  const first = await readList(script, 'first page', listing, { [limit.name]: 1 }, false);
+  if (!first || !(await script.check({ actual: first.ref, matcher: 'toHaveLength', expected: 1 })) || !skip) return;
+  const isFromOne = nounOf(skip.name) === 'page' && (skip.shape.default ?? skip.shape.minimum) !== 0;
+  const second = await readList(
+    script,
+    'second page',
+    listing,
+    { [limit.name]: 1, [skip.name]: isFromOne ? 2 : 1 },
+    false,
+  );
+  const both = second && (await readList(script, 'both', listing, { [limit.name]: 2 }, false));
+  const [item] = first.items;
+  const key = Object.keys(isRecord(item) ? item : {}).find(
+    (name) => isIdentity(name) && isScalar(valueAt(item, [name])),
+  );
+  if (both && key)
+    await script.check({
+      actual: both.ref,
+      matcher: 'toMatchObject',
+      expected: [first, second].map(({ ref }) => ({ [key]: ref.at(0, key) })),
+    });
+}

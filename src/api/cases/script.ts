@@ -1,0 +1,162 @@
+/** One test while it is being written. Each step is tried as it is added, and only those that hold are kept. */
+import type { Finding } from '../../store/events.js';
+import { outcomeOf, type Endpoint } from '../contract.js';
+import { inputsOf, requestAt } from '../plan/drafting.js';
+import type { Planner } from '../plan/planner.js';
+import type { Answer } from '../plan/stage.js';
+import { joined, stepsOf, type Draft, type Recipe } from '../plan/types.js';
+import { contractFaults, placeOfFault } from '../runtime/conform.js';
+import {
+  Ref,
+  type ApiRequest,
+  type ApiStep,
+  type CheckStep,
+  type RequestStep,
+  type Status,
+  type Value,
+} from '../steps.js';
+
+/** Something that the document promises, and the API did not do. */
+export interface Breach extends Pick<Finding, 'title' | 'severity' | 'expected' | 'actual'> {
+  endpoint: Endpoint;
+}
+
+/** A reply: how later steps name its body, and what that was. */
+export interface Seen {
+  call: RequestStep;
+  ref: Ref;
+  body: unknown;
+}
+
+export interface Trust {
+  /** The document implies it, so it is written even where the API cannot be asked. */
+  sure?: boolean;
+  /** What to report if it does not hold. */
+  breach?: Omit<Breach, 'actual'>;
+}
+
+export class Script {
+  readonly planner: Planner;
+  readonly isLive: boolean;
+  steps: ApiStep[] = [];
+  /** The operations that it tests. */
+  readonly covered = new Set<Endpoint>();
+  readonly report: (breach: Breach) => void;
+  readonly #fits = new Map<ApiStep, RequestStep['fits']>();
+  #note: string | undefined;
+
+  constructor(planner: Planner, report: (breach: Breach) => void) {
+    this.planner = planner;
+    this.isLive = planner.stage.isLive;
+    this.report = report;
+  }
+
+  /** A comment before the next step, if there is one. */
+  note(text: string): void {
+    this.#note = text;
+  }
+
+  #add(steps: ApiStep[]): void {
+    const added = steps.filter((step) => !this.steps.includes(step));
+    if (this.#note && added.length > 0) this.steps.push({ kind: 'note', text: this.#note });
+    if (added.length > 0) this.#note = undefined;
+    this.steps.push(...added);
+  }
+
+  async include(steps: ApiStep[]): Promise<void> {
+    await this.planner.stage.reach(joined(this.steps, steps));
+    this.#add(steps);
+  }
+
+  /** Where the API departs from its document today, that is reported, and the rest of the reply is still held to it. */
+  #holdToContract(call: RequestStep, endpoint: Endpoint, { status, reply }: Answer): void {
+    this.covered.add(endpoint);
+    if (!outcomeOf(endpoint, status)?.schema) return;
+    const faults = reply ? contractFaults(reply) : [];
+    const places = [...new Set(faults.map(placeOfFault))];
+    if (!places.includes('body')) this.#fits.set(call, places.length === 0 || places);
+    if (faults.length === 0) return;
+    const title = `${endpoint.id} answers ${status} with a body that breaks its schema`;
+    this.report({
+      endpoint,
+      title,
+      severity: 'low',
+      expected: 'The body fits the schema.',
+      actual: faults.slice(0, 5).join(' '),
+    });
+  }
+
+  /** Adds a recipe's steps, as what the test is about. */
+  async adopt(recipe: Recipe): Promise<Seen> {
+    const { call, endpoint } = recipe;
+    await this.include(stepsOf(recipe));
+    const answer = this.planner.stage.answerTo(call) ?? recipe.answer;
+    this.#holdToContract(call, endpoint, answer);
+    return { call, ref: new Ref(call.name, 'body'), body: answer.body };
+  }
+
+  /** Finds a recipe like `draft` that works after the steps so far. It is still to be adopted. */
+  async attempt(endpoint: Endpoint, draft: Draft): Promise<Recipe | undefined> {
+    const binding = { ...draft.binding, steps: joined(this.steps, draft.binding.steps) };
+    const outcome = await this.planner.attempt(endpoint, { ...draft, binding }, { left: 5 });
+    return outcome && 'call' in outcome ? outcome : undefined;
+  }
+
+  /** Sends a request, and keeps it if `judge` gives the statuses to expect. On paper the answer is a 2xx. */
+  async send(
+    name: string,
+    request: ApiRequest & Pick<RequestStep, 'undo'>,
+    endpoint: Endpoint,
+    judge: (answer: Answer) => Status[] | undefined,
+  ): Promise<Seen | undefined> {
+    const { stage } = this.planner;
+    const call: RequestStep = {
+      ...request,
+      kind: 'request',
+      name: name.includes('#') ? name : this.planner.name(name),
+    };
+    await stage.reach(this.steps);
+    const answer = await stage.ask(call, endpoint).catch(() => undefined);
+    call.status = answer && judge(answer);
+    if (!answer || !call.status) return undefined;
+    this.#add([call]);
+    stage.keep(call);
+    const [expected] = call.status;
+    this.#holdToContract(
+      call,
+      endpoint,
+      this.isLive || typeof expected !== 'number' ? answer : { status: expected, body: undefined },
+    );
+    return { call, ref: new Ref(call.name, 'body'), body: answer.body };
+  }
+
+  /** The GET at `path`, if the API has one that needs nothing more. */
+  readerAt(path: string): Endpoint | undefined {
+    const reader = this.planner.paths.at('GET', path);
+    const isPlain =
+      reader &&
+      this.planner.roleOf(reader) === 'read' &&
+      inputsOf(this.planner, reader).every(({ required }) => !required);
+    return isPlain ? reader : undefined;
+  }
+
+  read(name: string, reader: Endpoint, values: Value[], more: Partial<ApiRequest>): Promise<Seen | undefined> {
+    const request = { ...requestAt(reader, values), ...more };
+    return this.send(name, request, reader, ({ status }) => (status < 300 ? [status] : undefined));
+  }
+
+  async check(check: Omit<CheckStep, 'kind'>, { sure, breach }: Trust = {}): Promise<boolean> {
+    const step: CheckStep = { kind: 'check', ...check };
+    const complaint = this.isLive ? await this.planner.stage.complaint([step]) : sure ? undefined : 'unproven';
+    if (complaint === undefined) this.#add([step]);
+    else if (breach && this.isLive) this.report({ ...breach, actual: complaint });
+    return complaint === undefined;
+  }
+
+  /** The steps as they are to be written. */
+  finished(): ApiStep[] {
+    return this.steps.map((step) =>
+      this.#fits.has(step) ? ({ ...step, fits: this.#fits.get(step) } as ApiStep) : step,
+    );
+  }
+}

@@ -1,0 +1,52 @@
+/** Imports an API description. */
+import { nameOfImport, type ImportEntry } from '../config/sections/imports.js';
+import type { Generation } from '../scenario/types.js';
+import type { Contract } from './contract.js';
+import { readDocument, Refusal } from './document.js';
+import { readOpenApi } from './openapi/index.js';
+import { routeOf } from './route.js';
+import type { Api } from './runtime/api.js';
+import { isCollection, isServed, remoteOn, slugOfImport } from './source.js';
+import { saveContract } from './stored.js';
+
+/** Throws the refusal of a file that cannot be imported, before anything is started for it. */
+export async function checkImport(root: string, entry: ImportEntry): Promise<void> {
+  if (isServed(root, entry)) return;
+  const document = readDocument(root, nameOfImport(entry));
+  if (!isCollection(document)) await readOpenApi(root, document, slugOfImport(entry));
+}
+
+/** Playwright is loaded only here, so that `checkImport` is quick. */
+async function withApi<Result>(
+  { target, browser }: Generation,
+  contract: Contract | undefined,
+  work: (api: Api) => Promise<Result>,
+): Promise<Result> {
+  const [{ request }, { Api }] = await Promise.all([import('@playwright/test'), import('./runtime/api.js')]);
+  const api = Api.open({ target, contexts: request, browser }, contract);
+  return work(api).finally(() => api.close());
+}
+
+export async function importDocument(generation: Generation, entry: ImportEntry): Promise<void> {
+  const {
+    settings: { root },
+    target,
+    reachable,
+  } = generation;
+  const name = nameOfImport(entry);
+  const contract = await withApi(generation, undefined, async (api) => {
+    const remote = isServed(root, entry) ? remoteOn(api) : undefined;
+    const document = remote ? await remote.read(new URL(name, target.apiURL)) : readDocument(root, name);
+    if (isCollection(document)) throw new Refusal(document.name, 'NOT BUILT YET');
+    return readOpenApi(root, document, slugOfImport(entry), remote);
+  });
+  const { writeScenarios } = await import('./scenarios.js');
+  for (const endpoint of contract.endpoints)
+    generation.place({ route: routeOf(target, contract, endpoint), title: endpoint.summary });
+  await withApi(generation, contract, async (api) => {
+    // A wrong password is one error, and not one for each operation.
+    if (reachable) await api.credentials();
+    await saveContract(root, contract);
+    await writeScenarios(generation, contract, reachable ? api : undefined);
+  });
+}
