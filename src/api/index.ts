@@ -47,6 +47,9 @@ export async function importDocument(generation: Generation, entry: ImportEntry)
     // A wrong password is one error, and not one for each operation.
     if (reachable) await api.credentials();
     await saveContract(root, contract);
-    await writeScenarios(generation, contract, reachable ? api : undefined);
+    const live = reachable ? api : undefined;
+    const chains = await writeScenarios(generation, contract, live);
+    const { auditApi } = await import('../audit/index.js');
+    if (!generation.signal.aborted) await auditApi(generation, { contract, chains, api: live });
   });
 }

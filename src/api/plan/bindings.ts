@@ -111,7 +111,8 @@ async function* within(planning: Planning, endpoint: Endpoint, slot: Slot, paren
   const isLink = isNamer || Boolean(namerOf(planning, slot));
   const isOurs = (): boolean => parent.owned || (parent.values.length === 0 && (isLink || !isItemPath(endpoint.path)));
   const list = paths.at('GET', slot.collection) ?? paths.at('GET', `${slot.collection}s`);
-  const listed = from(list && !isNamer ? [list] : [], () => parent.owned);
+  // The signed-in user may well be on a list of members.
+  const listed = from(list && !isNamer && (endpoint.method === 'GET' || !isUser) ? [list] : [], () => parent.owned);
   if (parent.owned) yield* listed;
   for (const noun of nouns)
     yield* from(

@@ -9,6 +9,7 @@ import { nounOf } from '../words.js';
 import { bindingsOf, namerOf } from './bindings.js';
 import { bodyKeyOf, inputsOf, isPlain, write } from './drafting.js';
 import { homeOf, madeBy, removerOf, undoOf } from './homes.js';
+import { Memo } from './memo.js';
 import { isItemPath, Paths, slotsOf } from './paths.js';
 import { itemsIn } from './records.js';
 import { helpersOf, Retries } from './retries.js';
@@ -32,7 +33,10 @@ export class Planner implements Planning {
   /** The operations that answered a request with a 5xx, and none with a 2xx. */
   readonly crashes = new Map<Endpoint, Answer>();
   readonly #mayCall: (endpoint: Endpoint) => boolean;
-  readonly #recipes = new Map<Endpoint, Recipe | undefined>();
+  readonly #recipes = new Memo(
+    (endpoint: Endpoint) => this.#recipeOrReason(endpoint),
+    (recipe) => recipe !== undefined && (recipe.binding.owned || recipe.binding.values.length === 0),
+  );
   readonly #roles = new Map<Endpoint, Role>();
   #names = 0;
 
@@ -78,16 +82,18 @@ export class Planner implements Planning {
     return this.roleOf(endpoint) === 'create' || (slot !== undefined && namerOf(this, slot) === endpoint);
   }
 
-  async recipeFor(endpoint: Endpoint): Promise<Recipe | undefined> {
-    if (this.#recipes.has(endpoint)) return this.#recipes.get(endpoint);
-    // An operation that needs itself must do without.
-    this.#recipes.set(endpoint, undefined);
+  recipeFor(endpoint: Endpoint): Promise<Recipe | undefined> {
+    return this.#recipes.get(endpoint);
+  }
+
+  async #recipeOrReason(endpoint: Endpoint): Promise<Recipe | undefined> {
+    this.crashes.delete(endpoint);
     const outcome = await this.#plan(endpoint).catch(
       ({ message }: Error) => `It could not be called: ${message.replace(/^expect.*\n\n/, '').split('\n')[0]}`,
     );
-    if (typeof outcome === 'string') this.reasons.set(endpoint, outcome);
-    else this.#recipes.set(endpoint, outcome);
-    return this.#recipes.get(endpoint);
+    if (typeof outcome !== 'string') return outcome;
+    this.reasons.set(endpoint, outcome);
+    return undefined;
   }
 
   #objectionTo(endpoint: Endpoint, binding: Binding): string | undefined {
@@ -218,7 +224,10 @@ export class Planner implements Planning {
       refusal ??= outcome;
     }
     if (refusal && refusal.status >= 500 && refusal.status !== 501) this.crashes.set(endpoint, refusal);
-    const names = slotsOf(endpoint).flatMap(({ parameters }) => parameters.map(({ name }) => `{${name}}`));
+    const names =
+      slotsOf(endpoint)
+        .at(-1)
+        ?.parameters.map(({ name }) => `{${name}}`) ?? [];
     return refusal
       ? reasonIn(refusal)
       : (objection ?? `No operation makes or lists a value for ${names.join(' and ')}.`);
