@@ -6,7 +6,7 @@ import type { Finding } from '../../store/events.js';
 export type Fault = Pick<Finding, 'title' | 'expected' | 'actual' | 'evidence'>;
 
 const WRITTEN =
-  /Security fault: (?<title>.*)\nExpected: (?<expected>.*)\nActual: (?<actual>.*)\nEvidence: (?<evidence>.*)/;
+  /^(?:Error: )?Security fault: (?<title>.*)\nExpected: (?<expected>.*)\nActual: (?<actual>.*)\nEvidence: (?<evidence>.*)/;
 
 const line = (text: string): string => tidy(redact(text).replace(/\p{C}/gu, ' '));
 

@@ -9,12 +9,12 @@ export const MARKER = `iw"'><iw-echo>`;
 export const MARKER_ELEMENT = 'iw-echo';
 
 const MOST_READ = 500_000;
-export const SIGN_IN = /log.?[io]n|sign.?[io]n|auth|sso|session/i;
+export const SIGN_IN = /log.?[io]n|sign.?[io]n|auth(?!or)|authoriz|\bsso\b|sessions?\/new/i;
 const ABOUT_ACCESS =
   /unauth|authenticat|authori[sz]|credential|token|api.?key|forbidden|denied|permission|signature|segments/i;
 /** Node, Python, the JVM, .NET, Ruby, PHP and Go. */
 const TRACES = [
-  /\bat (?:[^\s()]{1,200} ){0,4}\(?(?:file:|node:|\/|[A-Z]:\\)[^\n():]{1,300}(?::[^\n():]{1,300})?:\d+:\d+/,
+  /\bat (?:[^\s()]{1,200} ){0,4}\(?(?:file:|node:|\/|[A-Z]:\\)[^\s():]{1,300}:\d+:\d+/,
   /Traceback \(most recent call last\)|File \S{1,300}\.py\S{1,8}, line \d+/,
   /\bat [\w$./<>]{1,300}\([\w$]{1,100}\.(?:java|kt|scala|groovy):\d+\)/,
   /\.(?:cs|vb|fs):line \d+/,
