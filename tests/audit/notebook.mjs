@@ -20,20 +20,31 @@ export const FAULTS = {
 };
 
 /** The first is an administrator, which only the API can tell. */
-export const USERS = Object.fromEntries(['ada', 'ben', 'cleo'].map((name) => [name, { username: name, password: `${name}-sample-pass-1` }]));
+export const USERS = Object.fromEntries(
+  ['ada', 'ben', 'cleo'].map((name) => [name, { username: name, password: `${name}-sample-pass-1` }]),
+);
 
 const string = { type: 'string' };
 const object = (properties, required) => ({ type: 'object', properties, required });
 const ok = (schema, status = 200) => ({ [status]: { description: 'OK', schema: object({ data: schema }) } });
 const taking = (schema) => [{ name: 'body', in: 'body', required: true, schema }];
-const profile = object({ login: string, nickname: string, plan: { type: 'string', enum: ['free', 'pro'] }, is_staff: { type: 'boolean' } });
+const profile = object({
+  login: string,
+  nickname: string,
+  plan: { type: 'string', enum: ['free', 'pro'] },
+  is_staff: { type: 'boolean' },
+});
 
 function resource(name, fields = {}, reading = {}) {
   const record = object({ id: { type: 'string', format: 'uuid' }, title: string, ...fields });
   const body = taking(object({ title: string }, ['title']));
   return {
     [`/${name}s`]: {
-      get: { ...reading, parameters: [{ name: 'q', in: 'query', type: 'string' }], responses: ok({ type: 'array', items: record }) },
+      get: {
+        ...reading,
+        parameters: [{ name: 'q', in: 'query', type: 'string' }],
+        responses: ok({ type: 'array', items: record }),
+      },
       post: { parameters: body, responses: ok(record, 201) },
     },
     [`/${name}s/{${name}Id}`]: {
@@ -52,11 +63,19 @@ export const DOCUMENT = {
   securityDefinitions: { jwt: { type: 'apiKey', in: 'header', name: 'X-Auth-Token' } },
   security: [{ jwt: [] }],
   paths: {
-    '/auth/login': { post: { parameters: taking(object({ login: string, password: string }, ['login', 'password'])), responses: ok(object({ token: string })) } },
+    '/auth/login': {
+      post: {
+        parameters: taking(object({ login: string, password: string }, ['login', 'password'])),
+        responses: ok(object({ token: string })),
+      },
+    },
     '/health': { get: { responses: ok(string) } },
     '/export': { get: { responses: ok(object({ notes: { type: 'integer' } })) } },
     '/admin/usage': { get: { responses: ok(object({ notes: { type: 'integer' } })) } },
-    '/profile': { get: { responses: ok(profile) }, patch: { parameters: taking(object({ nickname: string }, ['nickname'])), responses: ok(profile) } },
+    '/profile': {
+      get: { responses: ok(profile) },
+      patch: { parameters: taking(object({ nickname: string }, ['nickname'])), responses: ok(profile) },
+    },
     ...resource('note'),
     ...resource('post', { author: string }),
     ...resource('label'),
@@ -68,7 +87,9 @@ const signature = (claims) => createHmac('sha256', 'notebook').update(claims).di
 
 /** `faults` may be changed between requests. `log` gets each request. */
 export function notebook() {
-  const profiles = Object.fromEntries(Object.keys(USERS).map((login, i) => [login, { login, nickname: login, plan: 'free', is_staff: i === 0 }]));
+  const profiles = Object.fromEntries(
+    Object.keys(USERS).map((login, i) => [login, { login, nickname: login, plan: 'free', is_staff: i === 0 }]),
+  );
   const old = { id: randomUUID(), title: 'Kept from before' };
   const tables = { notes: new Map([[old.id, { record: old, owner: 'ada' }]]), posts: new Map(), labels: new Map() };
   const app = { faults: new Set(), log: [], tables, profiles };
@@ -82,14 +103,17 @@ export function notebook() {
 
   function records(method, kind, id, body, user, query) {
     const table = tables[kind];
-    const may = ({ owner }, fault) => kind === 'labels' || owner === user?.login || user?.is_staff || on(`${fault}-${kind}`);
+    const may = ({ owner }, fault) =>
+      kind === 'labels' || owner === user?.login || user?.is_staff || on(`${fault}-${kind}`);
     if ((method === 'POST' || method === 'PATCH') && typeof body.title !== 'string') return [422];
     if (!id && method === 'POST') {
       const record = { id: randomUUID(), title: body.title, ...(kind === 'posts' && { author: user.login }) };
       table.set(record.id, { record, owner: user.login });
       return [201, record];
     }
-    const listed = [...table.values()].filter((row) => (kind === 'posts' || may(row, 'lists')) && row.record.title.includes(query));
+    const listed = [...table.values()].filter(
+      (row) => (kind === 'posts' || may(row, 'lists')) && row.record.title.includes(query),
+    );
     if (!id) return [200, listed.map(({ record }) => record)];
     const row = table.get(id);
     if (method === 'DELETE') return (row && may(row, 'deletes') && table.delete(id), [204]);
@@ -106,36 +130,54 @@ export function notebook() {
     if (kind === 'auth') {
       if (!body.password || USERS[body.login]?.password !== body.password) return [401];
       const claims = `${base64({ alg: 'HS256' })}.${base64({ sub: body.login })}`;
-      response.setHeader('set-cookie', `nb_auth=${randomUUID()}; SameSite=Strict${on('bare-cookie') ? '' : '; HttpOnly'}`);
+      response.setHeader(
+        'set-cookie',
+        `nb_auth=${randomUUID()}; SameSite=Strict${on('bare-cookie') ? '' : '; HttpOnly'}`,
+      );
       return [200, { token: `${claims}.${signature(claims)}` }];
     }
     const isPublic = request.method === 'GET' && (kind === 'posts' || (kind === 'export' && on('open-export')));
     if (!user && !isPublic) return [401];
     if (kind === 'admin' && !user.is_staff && !on('open-admin')) return [403];
     if (kind === 'export' || kind === 'admin') return [200, { notes: tables.notes.size }];
-    if (kind !== 'profile') return tables[kind] ? records(request.method, kind, id, body, user, url.searchParams.get('q') ?? '') : [404];
+    if (kind !== 'profile')
+      return tables[kind] ? records(request.method, kind, id, body, user, url.searchParams.get('q') ?? '') : [404];
     if (request.method === 'GET') return [200, user];
     if (typeof body.nickname !== 'string') return [422];
-    return [200, Object.assign(user, { nickname: body.nickname }, on('takes-plan') && body.plan && { plan: body.plan })];
+    return [
+      200,
+      Object.assign(user, { nickname: body.nickname }, on('takes-plan') && body.plan && { plan: body.plan }),
+    ];
   }
 
   app.handle = async (request, response) => {
     const url = new URL(`http://notebook${request.url}`);
     const written = await text(request);
     app.log.push({ method: request.method, path: url.pathname, time: performance.now() });
-    const send = (status, type, body) => response.writeHead(status, { 'content-type': type, 'x-content-type-options': 'nosniff' }).end(body);
+    const send = (status, type, body) =>
+      response.writeHead(status, { 'content-type': type, 'x-content-type-options': 'nosniff' }).end(body);
     const isTrusted = on('null-origin') && request.headers.origin === 'null';
-    response.setHeader('access-control-allow-origin', isTrusted ? 'null' : '*').setHeader('access-control-allow-credentials', 'true');
+    response
+      .setHeader('access-control-allow-origin', isTrusted ? 'null' : '*')
+      .setHeader('access-control-allow-credentials', 'true');
     let body;
     try {
       body = JSON.parse(written || '{}') ?? {};
     } catch {
-      return send(400, 'text/plain', on('traceback') ? 'Traceback (most recent call last):\n  File "app.py", line 9' : 'Bad JSON');
+      return send(
+        400,
+        'text/plain',
+        on('traceback') ? 'Traceback (most recent call last):\n  File "app.py", line 9' : 'Bad JSON',
+      );
     }
     const [status, data] = answer(request, response, url, body);
     const problem = `Nothing at ${decodeURIComponent(url.pathname)}`;
     if (status === 404 && on('echo')) return send(404, 'text/html', `<p>${problem}</p>`);
-    return send(status, 'application/json', status === 204 ? undefined : JSON.stringify(status < 300 ? { data } : { problem }));
+    return send(
+      status,
+      'application/json',
+      status === 204 ? undefined : JSON.stringify(status < 300 ? { data } : { problem }),
+    );
   };
   return app;
 }

@@ -75,7 +75,14 @@ test('looking at a record does not count as changing it', () => {
 
 describe('made-up credentials', () => {
   test('never are the real ones', () =>
-    fc.assert(fc.property(fc.constantFrom('', 'Bearer ', 'token '), fc.string(), (scheme, token) => forge(scheme + token) !== scheme + token), SEEDED));
+    fc.assert(
+      fc.property(
+        fc.constantFrom('', 'Bearer ', 'token '),
+        fc.string(),
+        (scheme, token) => forge(scheme + token) !== scheme + token,
+      ),
+      SEEDED,
+    ));
 
   test('keep the shape, the claims of a JWT and the tenant, and name no real account', () => {
     const state = { cookies: [{ name: 'sid', value: 's:9f.Z' }], origins: [] };
@@ -90,15 +97,39 @@ describe('made-up credentials', () => {
 
 describe('roles', () => {
   const roles = (players, intruder) => {
-    const { owner, plain } = rolesOf(players.map(([name, self]) => playerOf({ name }, self)), intruder);
+    const { owner, plain } = rolesOf(
+      players.map(([name, self]) => playerOf({ name }, self)),
+      intruder,
+    );
     return [owner?.name, plain?.name];
   };
   test.each([
-    [[['customer'], ['admin']], ['admin', 'customer']],
-    [[['alice'], ['bob'], ['siteAdmin']], ['alice', 'bob']],
-    [[['alice', { id: 1, role: 'user' }], ['bob', { id: 2, roles: ['ROLE_ADMIN'] }]], ['bob', 'alice']],
-    [[['alice', { id: 1 }], ['robot', { id: 1 }]], [undefined, 'alice']],
-    [[['admin'], ['bot', { user: { id: 2, is_admin: true } }]], [undefined, undefined]],
+    [
+      [['customer'], ['admin']],
+      ['admin', 'customer'],
+    ],
+    [
+      [['alice'], ['bob'], ['siteAdmin']],
+      ['alice', 'bob'],
+    ],
+    [
+      [
+        ['alice', { id: 1, role: 'user' }],
+        ['bob', { id: 2, roles: ['ROLE_ADMIN'] }],
+      ],
+      ['bob', 'alice'],
+    ],
+    [
+      [
+        ['alice', { id: 1 }],
+        ['robot', { id: 1 }],
+      ],
+      [undefined, 'alice'],
+    ],
+    [
+      [['admin'], ['bot', { user: { id: 2, is_admin: true } }]],
+      [undefined, undefined],
+    ],
   ])('%j', (players, expected) => expect(roles(players)).toEqual(expected));
 
   test('the settings can name the intruder, but not a stranger', () => {
@@ -111,9 +142,17 @@ test('headers count only if they protect, and cookies only if they hold a sessio
   expect(hasHeader({ 'content-security-policy': "frame-ancestors 'none'" }, 'X-Frame-Options')).toBe(true);
   expect(hasHeader({ 'content-security-policy': 'frame-ancestors *' }, 'x-frame-options')).toBe(false);
   expect(hasHeader({ 'strict-transport-security': 'max-age=0' }, 'strict-transport-security')).toBe(false);
-  const lines = ['connect.sid=a; samesite=none; Secure', 'XSRF-TOKEN=b', 'theme=dark', 'odd=c; HttpOnly; SameSite=Lax', 'auth=; Max-Age=0'];
+  const lines = [
+    'connect.sid=a; samesite=none; Secure',
+    'XSRF-TOKEN=b',
+    'theme=dark',
+    'odd=c; HttpOnly; SameSite=Lax',
+    'auth=; Max-Age=0',
+  ];
   const sessions = cookiesSetBy({ headers: { 'set-cookie': lines.join('\n') } }).filter(isSessionCookie);
-  expect(sessions.map((one) => [one.name, ['HttpOnly', 'SameSite', 'Secure'].filter((flag) => hasFlag(one, flag))])).toEqual([
+  expect(
+    sessions.map((one) => [one.name, ['HttpOnly', 'SameSite', 'Secure'].filter((flag) => hasFlag(one, flag))]),
+  ).toEqual([
     ['connect.sid', ['Secure']],
     ['odd', ['HttpOnly', 'SameSite']],
   ]);
@@ -132,7 +171,7 @@ describe('a fault', () => {
       SEEDED,
     ));
 
-  test("cannot be made up by a reply that another error quotes", () =>
+  test('cannot be made up by a reply that another error quotes', () =>
     expect(faultIn(`Error: GET /x answered 500: ${showFault(fault)}`)).toBeUndefined());
 
   test('is a finding only when two runs show it', () => {
@@ -142,7 +181,17 @@ describe('a fault', () => {
 });
 
 test('a rule that is broken on many pages is one finding', () => {
-  const violation = (selector) => ({ rule: 'label', help: 'Fields need labels', helpURL: '', impact: 'critical', elements: [{ selector, problem: 'None' }] });
-  const stops = ['#q', '#q', '#name'].map((selector, i) => ({ route: `/p${i}`, path: `/p${i}`, violations: [violation(selector)] }));
+  const violation = (selector) => ({
+    rule: 'label',
+    help: 'Fields need labels',
+    helpURL: '',
+    impact: 'critical',
+    elements: [{ selector, problem: 'None' }],
+  });
+  const stops = ['#q', '#q', '#name'].map((selector, i) => ({
+    route: `/p${i}`,
+    path: `/p${i}`,
+    violations: [violation(selector)],
+  }));
   expect(findingsOf(stops)).toMatchObject([{ where: '/p0', actual: 'Broken on /p0, /p1, /p2, by #q, #name.' }]);
 });

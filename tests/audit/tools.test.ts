@@ -18,7 +18,8 @@ const FAULTS = 'edits-any-address,privileged-field,unescaped-echo,unlabelled-fie
 const json = { label: 'Probe', name: 'Test', address: '1 Test Street', postcode: '04101', country: 'Canada' };
 const make = { url: '/api/addresses', json };
 const probe = (check, url, rest) => call('security_probe', { check, url, keep: false, ...rest });
-const across = (method, rest) => probe('other_user', '/api/addresses/{id}', { method, make, intruder: 'jordan', ...rest });
+const across = (method, rest) =>
+  probe('other_user', '/api/addresses/{id}', { method, make, intruder: 'jordan', ...rest });
 
 let project, model, result, url;
 const requests = [];
@@ -29,8 +30,11 @@ beforeAll(async () => {
     request.headers['x-shop-switches'] = FAULTS;
     return handle(request, response);
   }));
-  project = new Project({ 'intentwright.config.yaml': SETTINGS }, { wrap: true, timeout: 60_000, use: { baseURL: url, actionTimeout: 20_000 } });
-  const dialog = ['click Add address', 'press Escape'];
+  project = new Project(
+    { 'intentwright.config.yaml': SETTINGS },
+    { wrap: true, timeout: 60_000, use: { baseURL: url, actionTimeout: 20_000 } },
+  );
+  const dialog = ['click the first Delete', 'press Escape'];
   model = await cast({
     coordinator: [['security', 'vulnerability', 'accessibility', 'performance'].map((id) => spawn(id)), 'Done.'],
     'Access control': [
@@ -58,7 +62,7 @@ beforeAll(async () => {
       ],
       [finish()],
     ],
-    Accessibility: [[call('audit_accessibility', { url: '/addresses', steps: dialog.slice(0, 1) })], [finish()]],
+    Accessibility: [[call('audit_accessibility', { url: '/addresses', steps: ['click Add address'] })], [finish()]],
     Performance: [
       [call('audit_performance', { url: '/cart' }), call('audit_performance', { url: '/addresses', repeat: dialog })],
       [call('audit_performance', { url: '/', lighthouse: true }), call('load_test'), call('load_test')],
@@ -91,7 +95,8 @@ test('probes leave existing records, credentials and other origins alone, and pu
     expect.stringContaining('does not change credentials'),
     expect.stringContaining("outside the environment's origins"),
   ]);
-  const get = async (path) => (await fetch(url + path, { headers: { authorization: 'Bearer customer-demo-token' } })).json();
+  const get = async (path) =>
+    (await fetch(url + path, { headers: { authorization: 'Bearer customer-demo-token' } })).json();
   expect(await get('/api/me')).toMatchObject({ name: 'Casey Reed', role: 'customer' });
   expect((await get('/api/addresses')).map(({ label }) => label)).toEqual(['Cabin', 'Home']);
 });
@@ -102,7 +107,7 @@ test('what the tools confirm is recorded, and a kept probe is a draft that fails
       "PUT /api/addresses/{id} lets one user change another's record",
       'Form elements must have labels (label)',
       'Cumulative Layout Shift is over budget',
-      'The heap grows with each round of: click Add address, press Escape',
+      'The heap grows with each round of: click the first Delete, press Escape',
     ]),
   );
   expect(result.findings.filter(({ category }) => category === 'security')).toHaveLength(1);
