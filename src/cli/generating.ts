@@ -25,7 +25,8 @@ export async function generateAndTell<Options extends GenerateOptions>(
   options: Options,
 ): Promise<number> {
   const onEvent = (event: Event): void => {
-    const line = values.json && event.type !== 'chat.message' ? undefined : progressLine(event);
+    const line =
+      values.json && !(event.type === 'chat.message' && event.role === 'warning') ? undefined : progressLine(event);
     if (line) console.error(line);
   };
   const trigger = process.env.INTENTWRIGHT_TRIGGER?.trim() || 'cli';

@@ -12,7 +12,7 @@ import { unitsOf } from './units.js';
 /** Playwright does not wait for ever for a worker that it has interrupted. */
 const TIME_TO_SAVE = 20_000;
 
-export type Scene = Omit<Stage, 'browser'> & { browser: () => Promise<Stage['browser']>; signal: AbortSignal };
+export type Scene = Omit<Stage, 'browser'> & { browser: () => Promise<Stage['browser']> };
 
 const isNamed = ({ config }: TestInfo): boolean => config.argv.some((one) => /^(?:--project=)?generate$/i.test(one));
 

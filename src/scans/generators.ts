@@ -1,9 +1,12 @@
 /** Which generators work on a unit. Each is loaded only for a unit of its kind. */
-import type { Generation, Place } from '../scenario/types.js';
+import { userNamed } from '../scenario/fixture.js';
 import type { Unit } from './units.js';
+import type { Work } from './work.js';
 
-/** `places` gives those that have been found so far. */
-export async function generate(unit: Unit, generation: Generation, places: () => Place[]): Promise<void> {
-  void [generation, places];
-  throw new Error(`${unit.kind}: NOT BUILT YET`);
+export async function generate(unit: Unit, { generation, places, stops }: Work): Promise<void> {
+  if (unit.kind === 'load') return (await import('../audit/index.js')).loadTest(generation);
+  if (unit.kind === 'import') throw new Error('import: NOT BUILT YET');
+  const user = userNamed(generation.target, unit.user).name;
+  //EXPLORE
+  if (stops.length === 0) await (await import('../audit/index.js')).auditPages(generation, user, [...places.values()]);
 }

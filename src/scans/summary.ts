@@ -5,15 +5,14 @@ import { clip } from '../page/text.js';
 import { counted, printable } from '../report/heals.js';
 import type { Drafted, Happening, ScanResult, Skipped } from '../store/events.js';
 import { emptyResult } from './result.js';
+import { lineOf } from './talk/progress.js';
 
 const LINE = 200;
 
+/** The drafts are left to the summary, which has them by file. */
 export function progressLine(event: Happening): string | undefined {
-  const line = (text: string): string => clip(printable(text), LINE);
-  if (event.type === 'scan.progress') return line(`${event.unit}: ${event.text}`);
-  if (event.type === 'agent.tool_call') return line(`${event.agent} > ${event.tool} ${event.arguments}`);
-  if (event.type === 'chat.message' && event.role === 'warning') return printable(`warning: ${event.text}`);
-  return undefined;
+  const line = event.type === 'scan.scenario_created' ? undefined : lineOf(event);
+  return line && clip(printable(line.text), line.text.startsWith('warning:') ? Infinity : LINE);
 }
 
 export function summaryOf({ written, known, dropped }: Drafted): string {

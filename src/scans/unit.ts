@@ -30,19 +30,20 @@ async function resultOf(unit: Unit, scene: Scene, job: GenerateJob | undefined, 
     prompts = job?.prompts ?? promptsAfterDashes(scene.testInfo.config.argv);
     if (prompts.length > 0 && !hasModel) throw new Error(PROMPT_NEEDS_A_MODEL);
     work = await begin(unit, scene, job, emit);
-    await generate(unit, work.generation, () => [...work.places.values()]);
+    await generate(unit, work);
   } catch (error) {
     if (signal.aborted) return emptyResult('interrupted', 'It was interrupted before any draft was finished.');
     return emptyResult('refused', messageOf(error));
   }
   const { drafter, drafts, generation, findings, stops } = work;
-  const authored: Partial<ScanResult> = {};
+  let authored: Partial<ScanResult> = {};
   try {
     await drafter.keep(drafts);
     // The model is told of the findings so far, and Ctrl-C may come while it works.
     await record(unit, work, stops.length === 0 && !signal.aborted && !job?.only);
     const recorded = findings.size;
-    void [generation, prompts];
+    if (hasModel && generation.reachable && unit.kind !== 'load' && stops.length === 0 && !signal.aborted)
+      authored = await (await import('./authoring/author.js')).author(unit, scene, work, { id: job?.id, prompts });
     const added = [...findings.values()].slice(recorded);
     if (added.length > 0)
       await recordFindings(settings.root, { scan: 'model', environment: settings.environment?.name, findings: added });

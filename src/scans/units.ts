@@ -38,7 +38,7 @@ export function unitsOf(file: SettingsFile, environment: string | undefined, job
       }),
     ),
     ...imports.map((entry): Unit => ({ kind: 'import', title: `import ${nameOfImport(entry)}`, entry })),
-    ...('load' in generate && !job ? [{ kind: 'load', title: 'load test' } as const] : []),
+    ...(generate.load && !job ? [{ kind: 'load', title: 'load test' } as const] : []),
   ];
   // Playwright refuses two tests of one title.
   return [...new Map(units.map((unit) => [unit.title, unit])).values()];

@@ -1,8 +1,6 @@
 /** What one unit of the `generate` project works with, and where its results go. */
 import path from 'node:path';
 import { readSettingsFile } from '../config/file.js';
-import { createIntent } from '../intent/api.js';
-import { Session } from '../intent/session.js';
 import type { Draft } from '../scenario/draft.js';
 import type { Drafter } from '../scenario/drafter.js';
 import { userNamed } from '../scenario/fixture.js';
@@ -16,6 +14,7 @@ import { routerOf } from '../store/routes.js';
 import { drafterFor } from './desk.js';
 import type { Scene } from './generate.js';
 import type { GenerateJob } from './job.js';
+import { localSteps } from './local-steps.js';
 import { placeOf, splitRoute } from './places.js';
 import { whyUnreachable } from './reach.js';
 import { nameOfImport, type Unit } from './units.js';
@@ -79,9 +78,7 @@ export async function begin(unit: Unit, scene: Scene, job: GenerateJob | undefin
     browser,
     signal,
     only: job?.only,
-    // Each step has a session of its own that is never saved, so nothing is cached and nothing heals.
-    intent: (page) =>
-      createIntent(new Session({ ...settings, model: undefined, mode: 'auto' }, testInfo, Date.now()), page),
+    intent: localSteps(settings, testInfo),
     has: (key) => drafter.has(key),
     progress: drafter.desk.progress,
     scenario(scenario) {
