@@ -1,7 +1,7 @@
 /** Which tests are flaky, and what their failures have in common. Pure. */
 import { groupBy } from '../intent/cache/group.js';
 import { nameOf, titleOf, type TestName } from '../store/layers.js';
-import { NO_TEST, SHORT_KEY, type Track, type Tracks } from '../store/results.js';
+import { SHORT_KEY, type Track, type Tracks } from '../store/results.js';
 
 /** A break and its fix are two changes between passing and failing, and are not flakiness. */
 const FEWEST_FLIPS = 3;
@@ -31,6 +31,7 @@ export interface FlakyTest extends TestName {
 const ownMarks = ({ marks }: Track): string => marks.replaceAll('e', '');
 
 function isFlaky(track: Track): boolean {
+  if (!/[^pe]/.test(track.marks)) return false;
   const marks = ownMarks(track);
   return /[rlm]/.test(marks) || (marks.match(/p+|f+/g) ?? []).length > FEWEST_FLIPS;
 }
@@ -49,9 +50,11 @@ function firstAttempt(failures: string): Pattern[] {
 
 /** It fails after one test, mostly so, and passes after others. In a fixed order every failure follows the same test. */
 function afterTest(track: Track, byShortKey: Map<string, Track>): Pattern[] {
-  const runs = track.after.split(' ').map((after, i) => ({ after, mark: track.marks[i] }));
+  const runs = track.marks
+    .split('')
+    .map((mark, i) => ({ mark, after: track.after.slice(i * SHORT_KEY, (i + 1) * SHORT_KEY) }));
   const bad = runs.filter(({ mark }) => mark !== 'p' && mark !== 'e');
-  const suspect = bad[0]?.after ?? NO_TEST;
+  const suspect = bad[0]?.after ?? '';
   const culprit = byShortKey.get(suspect);
   if (!culprit || bad.length < FEWEST_CASES || bad.some(({ after }) => after !== suspect)) return [];
   const good = runs.filter(({ mark }) => mark === 'p');
@@ -66,7 +69,11 @@ export function flakyIn(tracks: Tracks): Map<string, FlakyTest> {
   const unsteady = all.filter(([, track]) => isFlaky(track));
   if (unsteady.length === 0) return new Map();
   const sameTest = (track: Track): string => `${track.file} ${titleOf(track)}`;
-  const namesakes = groupBy(Object.values(tracks), sameTest);
+  const titles = new Set(unsteady.map(([, { titlePath }]) => titlePath.at(-1)));
+  const namesakes = groupBy(
+    Object.values(tracks).filter(({ titlePath }) => titles.has(titlePath.at(-1))),
+    sameTest,
+  );
   const byShortKey = new Map(all.map(([key, track]) => [key.slice(0, SHORT_KEY), track]));
   const flaky = unsteady.map(([key, track]): [string, FlakyTest] => {
     const marks = ownMarks(track);

@@ -77,7 +77,7 @@ export function sightingsOf(causes: Cause[], failures: Failure[]): Sighting[] {
 }
 
 const siteOf = (url: string): string => {
-  const host = URL.parse(url)?.hostname ?? '';
+  const host = /^https?:\/\/(\[.*?\]|[^/:]+)/.exec(url)?.[1] ?? '';
   return /^(?:localhost|127\.[\d.]+|\[::1\])$/.test(host) ? 'localhost' : host.replace(/^.*\.([^.]+\.\D+)$/, '$1');
 };
 
@@ -89,19 +89,12 @@ export function touchesOf(tests: TestOutcome[], { environments = {} }: SettingsF
     ...origins,
   ]);
   const own = new Set(['', ...named.map(siteOf)]);
-  const parsed = new Map<string, { site: string; place: string }>();
-  // Most tests touch the same few addresses, and parsing them is most of the work.
-  const parse = ({ method, url }: { method?: string; url: string }): { site: string; place: string } => {
-    const known = parsed.get(`${method} ${url}`) ?? { site: siteOf(url), place: placeAt(url, method) };
-    parsed.set(`${method} ${url}`, known);
-    return known;
-  };
   return tests.flatMap((test) => {
     if (!test.touches || !hasRun(test)) return [];
     const { pages, requests } = test.touches;
     const all = [...pages.map((url) => ({ url })), ...requests.filter(({ method }) => method !== 'OPTIONS')]
       .filter(({ url }) => /^(?:https?:|\/)/.test(url))
-      .map(parse);
+      .map(({ url, method }: { url: string; method?: string }) => ({ site: siteOf(url), place: placeAt(url, method) }));
     const places = all.filter(({ site }) => own.has(site) || site === all[0]?.site).map(({ place }) => place);
     return { test, passed: test.outcome !== 'failed', places };
   });

@@ -43,10 +43,6 @@ export async function record(
   const { runs, isNew } = await orElse({ runs: [], isNew: true }, warn, () =>
     recordRun(root, summaryOf(whole, branch), limits.runs, warn),
   );
-  const touches = touchesOf(tests, settings);
-  const covering = orElse([], warn, () =>
-    touches.length > 0 ? recordTouches(root, side, touches, warn) : readCoverage(root),
-  );
   const [tracks, ran]: [Tracks, Set<string>] = [{}, new Set()];
   for (const [environment, part] of byEnvironment(whole, tests)) {
     const results = resultsOf(part.failures, part.tests);
@@ -72,5 +68,10 @@ export async function record(
     Object.assign(tracks, own);
     for (const key of results.keys()) ran.add(key);
   }
-  return { runs, tracks, ran, coverage: await covering };
+  // Last and alone, so that the two large files are not in memory together.
+  const coverage = await orElse([], warn, () => {
+    const touches = touchesOf(tests, settings);
+    return touches.length > 0 ? recordTouches(root, side, touches, warn) : readCoverage(root);
+  });
+  return { runs, tracks, ran, coverage };
 }

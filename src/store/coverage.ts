@@ -21,7 +21,8 @@ const known = z.object({
   /** The user who could reach it. */
   user: z.optional(z.string()),
 });
-const entry = z.extend(storedTest, { time: z.number(), places: z.array(z.string()) });
+/** `places` has one on each line. As one text they take far less memory. */
+const entry = z.extend(storedTest, { time: z.number(), places: z.string() });
 const schema = z.object({
   version: z.literal(1),
   catalogue: z.array(z.extend(known, { source: z.string() })),
@@ -46,17 +47,28 @@ const FILE: StateFile<Data> = {
   empty: () => ({ version: 1, catalogue: [], layers: [] }),
 };
 
+const linesOf = (text = ''): string[] => text.match(/.+/g) ?? [];
+
 const placeOfKnown = ({ route, method }: Known): string => placeAt(route, method);
+
+function knownAs(place: string): Known {
+  const [, method, route = place] = /^(?:(\S+) )?(\/.*)/.exec(place) ?? [];
+  return { route, method };
+}
 
 function coverageIn({ catalogue, layers }: Data, side: string | undefined, specs: Specs): Covered[] {
   const rows = new Map(catalogue.map((one) => [placeOfKnown(one), { ...one, tests: [] } as Omit<Covered, 'place'>]));
   const route = routerOf(rows.keys());
+  const routed = new Map<string, string>();
+  const placeOf = (touched: string): string => {
+    if (!routed.has(touched)) routed.set(touched, route(touched) ?? touched);
+    return routed.get(touched) ?? touched;
+  };
   for (const test of Object.values(entriesIn(layers, { side }))) {
     if (specs.hasLost(test)) continue;
     const name = nameOf(test);
-    for (const place of new Set(test.places.map((touched) => route(touched) ?? touched))) {
-      const [, method, rest = place] = /^(?:(\S+) )?(\/.*)/.exec(place) ?? [];
-      const row = rows.get(place) ?? { route: rest, method, tests: [] };
+    for (const place of new Set(linesOf(test.places).map(placeOf))) {
+      const row = rows.get(place) ?? { ...knownAs(place), tests: [] };
       row.tests.push(name);
       rows.set(place, row);
     }
@@ -97,8 +109,8 @@ export async function recordTouches(
     const before = entriesIn(data.layers, { side });
     const added = touches.map(({ test, passed, places }) => {
       const key = testKey(test);
-      const all = new Set([...places, ...((!passed && before[key]?.places) || [])]);
-      return [key, { ...specs.toStore(test), time, places: [...all].slice(0, MOST_TOUCHES) }] as const;
+      const all = new Set([...places, ...(passed ? [] : linesOf(before[key]?.places))]);
+      return [key, { ...specs.toStore(test), time, places: [...all].slice(0, MOST_TOUCHES).join('\n') }] as const;
     });
     data.layers = withEntries(data.layers, { side }, Object.fromEntries(added), time);
     return data;

@@ -64,7 +64,7 @@ function withStatus(finding: StoredFinding, { findings, labels }: Decisions): Li
 }
 
 const gravestFirst = (a: StoredFinding, b: StoredFinding): number =>
-  SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || b.lastSeen.localeCompare(a.lastSeen);
+  SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || Date.parse(b.lastSeen) - Date.parse(a.lastSeen);
 
 /** As a branch sees them, by default the one that is checked out, and the gravest first. Only the open ones, unless `all`. */
 export async function listFindings(

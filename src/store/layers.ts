@@ -1,5 +1,5 @@
 /** What is known of each test. Another branch sees the default branch's entries, and writes to a layer of its own. Pure. */
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import * as z from 'zod/mini';
 
 const MOST_SIDE_LAYERS = 5;
@@ -27,7 +27,7 @@ export const layersOf = <Entry extends { time: number }>(entry: z.ZodMiniType<En
   );
 
 export const digest = (parts: unknown[], length: number): string =>
-  createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, length);
+  hash('sha256', JSON.stringify(parts)).slice(0, length);
 
 /** Unlike Playwright's id, it is the same for each repeat of `--repeat-each`. */
 export const testKey = ({ project, file, titlePath }: TestName): string => digest([project, file, titlePath], 12);

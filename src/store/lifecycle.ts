@@ -73,7 +73,8 @@ function bounded(findings: StoredFinding[], now: string): StoredFinding[] {
   return findings
     .filter(isLasting)
     .toSorted(
-      (a, b) => Number(Boolean(a.closedAt)) - Number(Boolean(b.closedAt)) || b.lastSeen.localeCompare(a.lastSeen),
+      (a, b) =>
+        Number(Boolean(a.closedAt)) - Number(Boolean(b.closedAt)) || Date.parse(b.lastSeen) - Date.parse(a.lastSeen),
     )
     .slice(0, MOST_FINDINGS);
 }

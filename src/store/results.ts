@@ -18,13 +18,12 @@ export type Mark = keyof typeof MARKS;
 
 /** So much of a `testKey` names the test that ran before another. */
 export const SHORT_KEY = 7;
-export const NO_TEST = '-';
 
 const track = z.extend(testName, {
   time: z.number(),
   /** The oldest first. */
   marks: z.string(),
-  /** For each mark, the test that ran just before, with spaces between. As one text it takes far less memory. */
+  /** For each mark, the short key of the test that ran just before, or spaces. As one text it takes far less memory. */
   after: z.string(),
 });
 const schema = z.object({ version: z.literal(1), layers: layersOf(track) });
@@ -66,10 +65,10 @@ export function recordResults(
   const change = (data: z.infer<typeof schema>): Tracks => {
     const before = entriesIn(data.layers, scope);
     const added: Tracks = {};
-    for (const [key, { test, mark, after = NO_TEST }] of results) {
+    for (const [key, { test, mark, after = '' }] of results) {
       const marks = `${before[key]?.marks ?? ''}${mark}`.slice(-window);
-      const preceding = [...(before[key]?.after.split(' ') ?? []), after.slice(0, SHORT_KEY)];
-      added[key] = { ...nameOf(test), time, marks, after: preceding.slice(-window).join(' ') };
+      const preceding = (before[key]?.after ?? '') + after.slice(0, SHORT_KEY).padEnd(SHORT_KEY);
+      added[key] = { ...nameOf(test), time, marks, after: preceding.slice(-window * SHORT_KEY) };
     }
     data.layers = withEntries(data.layers, scope, added, time);
     return entriesIn(data.layers, scope);

@@ -26,7 +26,7 @@ export type StoredRun = z.infer<typeof run>;
 
 const FILE: StateFile<z.infer<typeof schema>> = { name: 'runs.json', schema, empty: () => ({ version: 1, runs: [] }) };
 
-const newestFirst = (a: StoredRun, b: StoredRun): number => b.startedAt.localeCompare(a.startedAt);
+const newestFirst = (a: StoredRun, b: StoredRun): number => Date.parse(b.startedAt) - Date.parse(a.startedAt);
 
 /** The newest first. */
 export async function listRuns(

@@ -24,9 +24,11 @@ interface Page {
   body: Content;
 }
 
+let dist: string | undefined;
+
 function asset(name: string): string {
-  const manifest = createRequire(import.meta.url).resolve('intentwright/package.json');
-  return fs.readFileSync(path.join(path.dirname(manifest), 'dist', name), 'utf8').trim();
+  dist ??= path.join(createRequire(import.meta.url).resolve('intentwright/package.json'), '../dist');
+  return fs.readFileSync(path.join(dist, name), 'utf8').trim();
 }
 
 const hashOf = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
