@@ -25,5 +25,5 @@ export function run(context: Context): Promise<number> {
   const environment = values['postman-env'] && fromRoot(values['postman-env']);
   if (environment && positionals.length === 0) throw new Error('--postman-env needs the collection that it is for.');
   const files = positionals.map(fromRoot).map((file) => (environment ? { file, environment } : file));
-  return generateAndTell(context, importApi, values, { files: files as string[], verify: !values['no-verify'] });
+  return generateAndTell(context, importApi, values, { files, verify: !values['no-verify'] });
 }

@@ -1,5 +1,6 @@
 /** The `fill-coverage` scan: writes drafts for the pages and endpoints that no test is about. */
 import { readSettingsFile } from '../config/file.js';
+import { nameOfImport } from '../config/sections/imports.js';
 import { specsIn, writtenTests } from '../scenario/specs.js';
 import { readCoverage, type Covered } from '../store/coverage.js';
 import { routerOf } from '../store/routes.js';
@@ -9,7 +10,6 @@ import { launch } from './launch.js';
 import { placeOf } from './places.js';
 import { emptyResult } from './result.js';
 import type { Scan } from './types.js';
-import { nameOfImport } from './units.js';
 
 export type Gap = Omit<Covered, 'tests'>;
 

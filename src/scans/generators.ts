@@ -5,7 +5,7 @@ import type { Work } from './work.js';
 
 export async function generate(unit: Unit, { generation, places, stops }: Work): Promise<void> {
   if (unit.kind === 'load') return (await import('../audit/index.js')).loadTest(generation);
-  if (unit.kind === 'import') throw new Error('import: NOT BUILT YET');
+  if (unit.kind === 'import') return (await import('../api/index.js')).importDocument(generation, unit.entry);
   const user = userNamed(generation.target, unit.user).name;
   //EXPLORE
   if (stops.length === 0) await (await import('../audit/index.js')).auditPages(generation, user, [...places.values()]);

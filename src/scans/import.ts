@@ -1,4 +1,5 @@
 /** The `import` scan: writes draft API specs from OpenAPI documents and Postman collections. */
+import { checkImport } from '../api/index.js';
 import { readSettingsFile, SETTINGS_FILE } from '../config/file.js';
 import type { GenerateOptions } from './explore.js';
 import type { GenerateJob } from './job.js';
@@ -18,6 +19,7 @@ export const importApi: Scan<ImportOptions> = async (context, { files, verify, p
   const imports = files?.length ? files : (readSettingsFile(context.root).generate?.imports ?? []);
   try {
     if (imports.length === 0) throw new Error(`Name a file to import, or set generate.imports in ${SETTINGS_FILE}.`);
+    for (const entry of imports) await checkImport(context.root, entry);
   } catch (error) {
     return { job: child.id ?? newJobId(), ...emptyResult('refused', (error as Error).message) };
   }

@@ -1,18 +1,13 @@
 /** The units of the `generate` project. Playwright collects tests before anything is crawled, so they are fixed. Pure. */
 import type { SettingsFile } from '../config/schema.js';
+import { nameOfImport, type ImportEntry } from '../config/sections/imports.js';
 import { chooseEnvironment } from '../config/settings.js';
-import type { Generation } from '../scenario/types.js';
 import type { GenerateJob } from './job.js';
-
-type Import = NonNullable<Generation['options']['imports']>[number];
-
-export const nameOfImport = (entry: string | { file: string }): string =>
-  typeof entry === 'string' ? entry : entry.file;
 
 /** With no `user`, it is whoever the Playwright project signs in, or nobody. */
 export type Unit = { title: string } & (
   | { kind: 'explore'; start: string; user?: string; isFirstStart: boolean }
-  | { kind: 'import'; entry: Import }
+  | { kind: 'import'; entry: ImportEntry }
   | { kind: 'load' }
 );
 

@@ -1,5 +1,5 @@
 /** What one unit of the `generate` project works with, and where its results go. */
-import path from 'node:path';
+import { slugOfImport } from '../api/source.js';
 import { readSettingsFile } from '../config/file.js';
 import type { Draft } from '../scenario/draft.js';
 import type { Drafter } from '../scenario/drafter.js';
@@ -17,7 +17,7 @@ import type { GenerateJob } from './job.js';
 import { localSteps } from './local-steps.js';
 import { placeOf, splitRoute } from './places.js';
 import { whyUnreachable } from './reach.js';
-import { nameOfImport, type Unit } from './units.js';
+import type { Unit } from './units.js';
 
 export type Emit = (happening: Happening) => void;
 
@@ -34,7 +34,7 @@ export interface Work {
 }
 
 function folderOf(unit: Unit): string | undefined {
-  if (unit.kind === 'import') return slugOf(path.basename(nameOfImport(unit.entry)).replace(/\..*/, ''));
+  if (unit.kind === 'import') return slugOfImport(unit.entry);
   return unit.kind === 'explore' && !unit.isFirstStart
     ? slugOf(unit.start.replace(/^https?:\/\/[^/]*/, ''))
     : undefined;
