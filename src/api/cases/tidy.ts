@@ -26,7 +26,7 @@ export function withoutUnused(all: ApiStep[], isLean: boolean): ApiStep[] {
   const steps: ApiStep[] = [];
   const uses = new Map<string, number>();
   for (const step of all.toReversed()) {
-    const isSetup = step.kind === 'request' && isLean && /^2/.test(String(step.status?.[0]));
+    const isSetup = step.kind === 'request' && isLean && String(step.status?.[0]).startsWith('2');
     if ((step.kind === 'let' || isSetup) && 'name' in step && !uses.has(step.name)) continue;
     steps.unshift(folded(step, all));
     for (const [name, count] of usesIn(steps.slice(0, 1))) uses.set(name, (uses.get(name) ?? 0) + count);
