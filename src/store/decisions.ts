@@ -61,7 +61,7 @@ function complaint(issue: z.core.$ZodIssue | undefined): string {
     : 'is missing or has the wrong type';
 }
 
-function parse(file: string, text = ''): Decisions {
+function parse<Lists>(schema: z.ZodMiniType<Lists>, file: string, text = ''): Lists {
   if (/^<{7} /m.test(text)) throw new Error(`${file} has git conflict markers. Keep the entries of both sides.`);
   let documents: unknown[];
   try {
@@ -74,16 +74,19 @@ function parse(file: string, text = ''): Decisions {
   const [document = {}] = documents as { version?: unknown }[];
   if (Number(document.version) > VERSION)
     throw new Error(`${file} was written by a newer intentwright. Run: npm install --save-dev intentwright@latest`);
-  const { data, error } = decisions.safeParse(document);
-  if (data) return data;
+  const { success, data, error } = schema.safeParse(document);
+  if (success) return data;
   throw new Error(`${file}: ${error.issues[0]?.path.join('.') || 'the file'} ${complaint(error.issues[0])}.`);
 }
 
-export const readDecisions = (root: string): Decisions => parse(decisionsPath(root), readText(decisionsPath(root)));
+export const readDecisions = (root: string): Decisions =>
+  parse(decisions, decisionsPath(root), readText(decisionsPath(root)));
 
 export const noDecisions = (): Decisions => decisions.parse({});
 
-export const rejectedHeals = (root: string): RejectedHeal[] => readDecisions(root).rejectedHeals;
+/** A mistake in another list must not fail the tests that heal. */
+export const rejectedHeals = (root: string): RejectedHeal[] =>
+  parse(z.pick(decisions, { rejectedHeals: true }), decisionsPath(root), readText(decisionsPath(root))).rejectedHeals;
 
 export const labelsOf = (root: string): Label[] => readDecisions(root).labels;
 
@@ -101,7 +104,7 @@ export async function decide<List extends keyof Decisions>(
   const file = decisionsPath(root);
   let removed: number[] = [];
   await updateFile(file, (text) => {
-    const known = parse(file, text)[list];
+    const known = parse(decisions, file, text)[list];
     const added = toAdd(known);
     removed = known.flatMap((entry, i) => (isReplaced(entry) ? i : []));
     if (added.length + removed.length === 0) return text;

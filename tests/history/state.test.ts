@@ -7,6 +7,7 @@ import { buildSync } from 'esbuild';
 import { expect, test } from 'vitest';
 import { publish } from '../../src/report/publish.ts';
 import { findBranch } from '../../src/store/branch.ts';
+import { rejectedHeals } from '../../src/store/decisions.ts';
 import { statePath } from '../../src/store/files.ts';
 import { listFindings } from '../../src/store/findings.ts';
 import { entriesIn, FORGOTTEN_AFTER_MS, withEntries } from '../../src/store/layers.ts';
@@ -80,6 +81,7 @@ test('newer state and unreadable decisions are left alone, and the report is sti
   });
   const printed = await publish(root, ...runOf(FAILING));
   expect(printed).toContain('decisions.yaml: quarantine.0.until must be a date');
+  expect(rejectedHeals(root)).toEqual([]);
   for (const name of FILES) {
     expect(printed).toContain(`${name} is from a newer intentwright`);
     expect(fs.readFileSync(statePath(root, name), 'utf8')).toBe(newer);
