@@ -20,6 +20,6 @@ export function drafterFor({ settings, testInfo, signal }: Omit<Scene, 'browser'
     shelf: shelfOf(root, readSettingsFile(root).generate ?? {}, drafts),
     run: Run.of(testInfo),
     progress: (text) => own.emit({ type: 'scan.progress', unit: own.unit, text }),
-    playwright: async (env) => (await playwright(child, ['test', '--reporter=dot'], { env })).output,
+    playwright: (env) => playwright(child, ['test', '--reporter=dot'], { env }),
   });
 }

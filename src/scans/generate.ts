@@ -47,8 +47,8 @@ if (job?.scan === 'chat')
   test('chat', { tag: JOB_TAG }, ({ perform }) =>
     perform(async (scene) => {
       const { chat } = await import('./chat.js');
-      // Its drafts are saved as it goes, so there is nothing to wait for after Ctrl-C.
       await Promise.race([chat(job, { ...scene, browser: await scene.browser() }), once(scene.signal, 'abort')]);
+      await (await import('../scenario/drafter.js')).finishSaving();
     }),
   );
 else

@@ -15,6 +15,11 @@ const CLAIMS = 'claims';
 /** Which unit of this run was the first to make each scenario. */
 const claims = new Map<string, string>();
 
+const underWay = new Set<Promise<unknown>>();
+
+/** After Ctrl-C, waits until the drafts that had passed are in their files. */
+export const finishSaving = (): Promise<unknown> => Promise.allSettled(underWay);
+
 export interface Desk extends Court {
   /** The unit's name, and the folder that keeps its files apart. */
   unit: string;
@@ -108,7 +113,13 @@ export class Drafter {
   }
 
   /** Verifies and saves. After Ctrl-C it saves those that had passed every run. */
-  async keep(drafts: Draft[]): Promise<(Tried & { file?: string })[]> {
+  keep(drafts: Draft[]): Promise<(Tried & { file?: string })[]> {
+    const work = this.#keep(drafts);
+    underWay.add(work);
+    return work.finally(() => underWay.delete(work));
+  }
+
+  async #keep(drafts: Draft[]): Promise<(Tried & { file?: string })[]> {
     const { unverified, renewing, signal, emit } = this.desk;
     const isRun = ({ scenario }: Draft): boolean => !unverified && !scenario.fails;
     // Of a scenario that is tried again, only the last attempt counts.

@@ -13,12 +13,18 @@ import { VERDICTS, type Verdict } from './trial.js';
 
 const API_TESTS_A_FILE = 40;
 const REPORT_EVERY = 2000;
+const INTERRUPTED = 130;
 const LONGEST_WAIT = 3_600_000;
+
+interface Ended {
+  code: number | null;
+  output: string;
+}
 
 export interface Court {
   shelf: Shelf;
-  /** Runs `playwright test` on the user's config, and gives the end of what it printed. */
-  playwright: (env: NodeJS.ProcessEnv) => Promise<string>;
+  /** Runs `playwright test` on the user's config, with these variables. */
+  playwright: (env: NodeJS.ProcessEnv) => Promise<Ended>;
   signal: AbortSignal;
   progress: (text: string) => void;
 }
@@ -82,15 +88,17 @@ async function run(drafts: Draft[], court: Court, times: number): Promise<Tried[
       INTENTWRIGHT_MODE: 'auto',
       INTENTWRIGHT_MODEL: 'off',
     });
-    let output: string | undefined;
-    for (let told = -1; output === undefined; output = await Promise.race([ended, sleep(REPORT_EVERY, undefined)])) {
+    let end: Ended | undefined;
+    for (let told = -1; !end; end = await Promise.race([ended, sleep(REPORT_EVERY, undefined)])) {
       const { size } = verdictsIn(folder, times);
       if (size > told) progress(`Verified ${size} of ${drafts.length}`);
       told = size;
     }
     const verdicts = verdictsIn(folder, times);
-    if (verdicts.size === 0 && !signal.aborted) throw new Error(`The drafts could not be run:\n${output}`);
-    const unreached = { passed: false, fault: signal.aborted ? undefined : 'Its worker ended before it had run.' };
+    // A terminal's Ctrl-C may reach the child before this worker has heard of it.
+    const isStopped = signal.aborted || end.code === INTERRUPTED;
+    if (verdicts.size === 0 && !isStopped) throw new Error(`The drafts could not be run:\n${end.output}`);
+    const unreached = { passed: false, fault: isStopped ? undefined : 'Its worker ended before it had run.' };
     return drafts.map((draft) => ({
       ...(verdicts.get(draft.id) ?? unreached),
       draft: { ...draft, cache: readCache(files.get(draft) + CACHE_SUFFIX) },
