@@ -1,0 +1,43 @@
+/** Postman's `{{name}}`. Pure. */
+import { isRecord } from '../runtime/match.js';
+import { nameWords } from '../words.js';
+
+const PLACEHOLDER = /\{\{([^{}]*)\}\}/g;
+/** As in Postman, which is what ends a variable that refers to itself. */
+const MOST_ROUNDS = 19;
+const MOST_GROWTH = 10_000_000;
+
+export const namesIn = (text: string): string[] => [...text.matchAll(PLACEHOLDER)].map(([, name = '']) => name);
+
+/** A value may have placeholders of its own. One that `valueOf` does not know stays as it is. */
+export function filled(template: string, valueOf: (name: string) => unknown): string {
+  let [text, growth] = [template, 0];
+  for (let round = 0, before; round < MOST_ROUNDS && text !== before; round++) {
+    before = text;
+    text = text.replace(PLACEHOLDER, (match, name: string) => {
+      const value = valueOf(name);
+      const part = value === undefined ? match : `${value as string}`;
+      if ((growth += part.length) > MOST_GROWTH) throw new Error(`${match} expands to more than 10 MB.`);
+      return part;
+    });
+  }
+  return text;
+}
+
+/** Changes every text in a JSON value. `key` is the name of the field that has it. */
+export function mapTexts<Value>(value: Value, change: (text: string, key: string) => string, key = ''): Value {
+  if (typeof value === 'string') return change(value, key) as Value;
+  if (Array.isArray(value)) return value.map((one: unknown) => mapTexts(one, change, key)) as Value;
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, one]) => [name, mapTexts(one, change, name)])) as Value;
+}
+
+/** The variable of the process that overrides a collection's: `COLLECTION_API_KEY` for `apiKey`. */
+export const overrideOf = (name: string): string => `COLLECTION_${nameWords(name).join('_').toUpperCase()}`;
+
+/** The variables that take the place of a collection's hosts. */
+export const addressesOf = (apiURL: string): Map<string, string> =>
+  new Map([
+    ['$apiURL', apiURL.replace(/\/+$/, '')],
+    ['$origin', new URL(apiURL).origin],
+  ]);

@@ -1,0 +1,39 @@
+/** A chain of chai's, part of the way along. */
+import type { Node } from '@babel/types';
+import { stringOf } from '../../../source/nodes.js';
+import type { Context } from './context.js';
+
+/** A word of the chain, with its arguments if it is called. */
+export interface Link {
+  name: string;
+  args?: Node[];
+}
+
+export class Chain {
+  readonly context: Context;
+  /** As in chai, a flag such as `not` lasts to the end of the chain. */
+  readonly flags = new Set<string>();
+  readonly lines: string[] = [];
+  subject: string;
+  /** Set while the subject is a response. */
+  reply: string | undefined;
+  readonly #message: string;
+
+  constructor(context: Context, subject: string, message: Node | undefined) {
+    this.context = context;
+    this.subject = subject;
+    const code = message && context.write.expression(message);
+    this.#message = !code ? '' : stringOf(message) === undefined ? `, String(${code})` : `, ${code}`;
+  }
+
+  /** What must hold even after a `not`. */
+  require(matcher: string, subject = this.subject): true {
+    this.context.does.add('check');
+    this.lines.push(`expect(${subject}${this.#message}).${matcher};`);
+    return true;
+  }
+
+  expect(matcher: string, subject = this.subject): true {
+    return this.require(this.flags.has('not') ? `not.${matcher}` : matcher, subject);
+  }
+}
