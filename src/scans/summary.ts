@@ -66,7 +66,8 @@ export function showGenerated({ summary, findings, heldBack, drafts }: ScanResul
   const reasons = (items: Skipped[]): string[] => [...new Set(items.map(({ what, reason }) => `${what}: ${reason}`))];
   const files = [...groupBy(written, ({ file }) => file)].map(([file, own]) => `${file} (${own.length})`);
   return [
-    ...section('No test was made for', reasons(skipped)),
+    ...section('No test was made for', reasons(skipped.filter(({ partly }) => !partly))),
+    ...section('Not carried over as written', reasons(skipped.filter(({ partly }) => partly))),
     ...section('Dropped', reasons(dropped)),
     ...section('Held back, and so not tested', heldBack),
     ...section('Written', files.toSorted()),

@@ -82,7 +82,7 @@ export class Policy {
   }
 
   /** Why a request to the app might change its data, if it might. */
-  #change(request: Outgoing): string | undefined {
+  changeBy(request: Outgoing): string | undefined {
     const method = methodOf(request);
     const operation = graphQLOperation(request);
     if (operation === 'mutation') return 'it is a GraphQL mutation';
@@ -92,11 +92,16 @@ export class Policy {
     return method === 'POST' && operation === 'query' && isGraphQLEndpoint(request) ? undefined : 'it may change data';
   }
 
+  /** Only asks, so nothing is noted as held back. */
+  allows(request: Outgoing): boolean {
+    return this.owns(request.url) && (this.writes || !this.changeBy(request));
+  }
+
   /** `signsIn` vouches that the request is a part of signing in, whatever its address. */
   objectionTo(request: Outgoing, signsIn = false): HeldBack | undefined {
     const { url } = request;
     const foreign = !this.owns(url);
-    const change = !foreign && !this.writes && !signsIn && this.#change(request);
+    const change = !foreign && !this.writes && !signsIn && this.changeBy(request);
     if (!foreign && !change) return undefined;
     const held = new HeldBack(
       `${methodOf(request)} ${foreign ? `${url.protocol}//${url.host}` : ''}${url.pathname}`,

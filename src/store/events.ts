@@ -45,6 +45,8 @@ export interface TaskResult {
 export interface Skipped {
   what: string;
   reason: string;
+  /** It did get a test, which lacks this part. */
+  partly?: true;
 }
 
 /** What a scan that writes specs made of its scenarios. */

@@ -3,6 +3,8 @@ import * as z from 'zod/mini';
 import { sentence } from '../../agent/tools/findings.js';
 import { userName } from '../../agent/tools/inputs.js';
 import { tool, type Output, type Tool } from '../../agent/types.js';
+import { apiCode, apiSteps } from '../../api/authored.js';
+import { endpointTool } from '../../api/tool.js';
 import { PRIORITIES } from '../../config/tags.js';
 import type { Target } from '../../scenario/target.js';
 import type { Scenario, ScenarioValue } from '../../scenario/types.js';
@@ -29,7 +31,6 @@ export function scenarioTools({ target, critic, knowledge, objectionTo }: Bench)
     priority: z.enum(PRIORITIES),
     user: userName(users),
     writes: z.boolean(),
-    covers: z.optional(z.array(z.string().check(z.regex(/^(?:[A-Z]+ )?\/[^\s,]*$/))).check(z.maxLength(10))),
     would_fail_if: sentence(400),
   };
 
@@ -52,6 +53,7 @@ export function scenarioTools({ target, critic, knowledge, objectionTo }: Bench)
     description: promptNamed('save-ui-scenario'),
     input: z.object({
       ...common,
+      covers: z.optional(z.array(z.string().check(z.regex(/^(?:[A-Z]+ )?\/[^\s,]*$/))).check(z.maxLength(10))),
       unique: z.optional(z.record(z.string(), z.string().check(z.includes('%')))),
       credentials_of: z.optional(userName(users)),
       steps: z.array(sentence(400)).check(z.minLength(2), z.maxLength(MOST_STEPS)),
@@ -92,5 +94,15 @@ export function scenarioTools({ target, critic, knowledge, objectionTo }: Bench)
       });
     },
   });
-  return [list, ui];
+  const api = tool({
+    name: 'save_api_scenario',
+    description: promptNamed('save-api-scenario'),
+    input: z.object({ ...common, steps: apiSteps }),
+    concurrent: true,
+    run({ title, feature, priority, user, writes, steps }) {
+      const key = JSON.stringify([user, steps]);
+      return save({ kind: 'api', key, title, feature, priority, user, writes, ...apiCode(steps, target) });
+    },
+  });
+  return [list, ui, api, endpointTool(target.root)];
 }
