@@ -1,11 +1,11 @@
 /** Tests that one user can neither see nor change a record that another has just made. Pure. */
 import type { Endpoint } from '../../../api/contract.js';
 import { shapeOf, successOf } from '../../../api/shape.js';
-import { Ref, type Chain } from '../../../api/steps.js';
+import { Ref, type ApiStep, type Chain } from '../../../api/steps.js';
 import { nameWords } from '../../../api/words.js';
 import { sent } from '../check.js';
 import { ASK_FOR_INTRUDER, isForAdmins, mayBeAdmin } from './rights.js';
-import { isRead, makesPrivate, proseOf, requestsIn, type Case, type Passed, type Subject } from './subject.js';
+import { isRead, privacyOf, proseOf, requestsIn, type Case, type Passed, type Subject } from './subject.js';
 
 const SAYS_OWNED =
   /\b(?:(?:your|their|its|[\w]+'s) own|only (?:\w+ ){0,3}(?:owner|author|creator)|owner[ -]only|belong(?:s|ing)? to (?:the |an)?(?:\w+ ){0,2}(?:user|caller)|not yours|(?:another|other) users?'?s?|(?:caller|current user|authenticated user|signed-in user)'s|your|my)\b/i;
@@ -25,7 +25,7 @@ function hasOwnerField(endpoint: Endpoint, { contract }: Subject): boolean {
 function isMeantPrivate(
   endpoint: Endpoint,
   collection: string,
-  chain: Chain,
+  steps: ApiStep[],
   subject: Subject,
   passed: Passed,
 ): boolean {
@@ -37,7 +37,7 @@ function isMeantPrivate(
   const isKept = (one: Endpoint): boolean => passed('other', one) === true || passed('list', one) === true;
   const saysOwned = (one: Endpoint): boolean =>
     SAYS_OWNED.test([proseOf(one), one.responses[403]?.description, successOf(one)?.description].join(' '));
-  if (makesPrivate(contract, [...chain.setup, chain.call]) || reads.some(isKept) || saysOwned(endpoint)) return true;
+  if (privacyOf(contract, steps).size > 0 || reads.some(isKept) || saysOwned(endpoint)) return true;
   if (isRead(endpoint))
     return passed('sign-in', endpoint) !== false && (403 in endpoint.responses || reads.some(saysOwned));
   // Anyone may like, follow or answer what is public.
@@ -60,7 +60,9 @@ export function otherUserCase(endpoint: Endpoint, subject: Subject, chain?: Chai
     severity: isRead(about) ? 'high' : 'critical',
     excuse(_fault, passed) {
       if (mayBeAdmin(subject, passed)) return ASK_FOR_INTRUDER;
-      return isMeantPrivate(about, collection, chain, subject, passed) ? undefined : SHARED;
+      return isMeantPrivate(about, collection, about === endpoint ? setup : [...setup, call], subject, passed)
+        ? undefined
+        : SHARED;
     },
   });
 

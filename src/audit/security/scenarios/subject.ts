@@ -2,7 +2,15 @@
 import type { Contract, Endpoint } from '../../../api/contract.js';
 import { isRecord } from '../../../api/runtime/match.js';
 import { shapeOf } from '../../../api/shape.js';
-import type { ApiRequest, ApiStep, Chain, Fields, RequestStep, Value } from '../../../api/steps.js';
+import {
+  Ref,
+  type ApiRequest,
+  type ApiStep,
+  type Chain,
+  type Fields,
+  type RequestStep,
+  type Value,
+} from '../../../api/steps.js';
 import type { Priority } from '../../../config/tags.js';
 import type { ApiScenario } from '../../../scenario/types.js';
 import { codeFor, type Check } from '../check.js';
@@ -56,16 +64,32 @@ function privateFields(contract: Contract, { method, path }: RequestStep): Field
 
 export const requestsIn = (steps: ApiStep[]): RequestStep[] => steps.filter((step) => step.kind === 'request');
 
-/** Whether `setupFor` makes a record of these steps private. */
-export const makesPrivate = (contract: Contract, steps: ApiStep[]): boolean =>
-  requestsIn(steps).some((step) => isRecord(step.json) && Object.keys(privateFields(contract, step)).length > 0);
+const isFields = (value: Value): value is Fields => isRecord(value) && value.constructor === Object;
 
-/** The records are made private where they can be. How the replies look is for other tests to check. */
+/** The step that has the fields of a request's JSON body: the request itself, or the constant that it names. */
+const holderOf = (steps: ApiStep[], request: RequestStep): ApiStep | undefined => {
+  const { json } = request;
+  if (isFields(json)) return request;
+  return steps.find(
+    (step) => step.kind === 'let' && json instanceof Ref && String(json.path) === step.name && isFields(step.value),
+  );
+};
+
+/** What to add to which steps, so that their records are private wherever they can be. */
+export function privacyOf(contract: Contract, steps: ApiStep[]): Map<ApiStep | undefined, Fields> {
+  const additions = requestsIn(steps).map((step) => [holderOf(steps, step), privateFields(contract, step)] as const);
+  return new Map(additions.filter(([holder, fields]) => holder && Object.keys(fields).length > 0));
+}
+
+/** How the replies look is for other tests to check. */
 function setupFor(contract: Contract, steps: ApiStep[]): ApiStep[] {
+  const privacy = privacyOf(contract, steps);
   return steps.flatMap((step): ApiStep | [] => {
-    if (step.kind !== 'request') return step.kind === 'check' || step.kind === 'note' ? [] : step;
-    const json = isRecord(step.json) ? { ...step.json, ...privateFields(contract, step) } : step.json;
-    return { ...step, json: json as Value, status: ['2xx'], fits: false };
+    const patched = <Given extends Value>(value: Given): Given | Fields =>
+      privacy.has(step) ? { ...(value as Fields), ...privacy.get(step) } : value;
+    if (step.kind === 'let') return { ...step, value: patched(step.value) };
+    if (step.kind === 'request') return { ...step, json: patched(step.json), status: ['2xx'], fits: false };
+    return step.kind === 'code' ? step : [];
   });
 }
 
