@@ -165,7 +165,10 @@ class Reader {
 }
 
 /** Throws with what the model should change. */
-export function apiCode(written: z.infer<typeof apiSteps>, target: Target): { body: Code; covers: string[] } {
+export function apiCode(
+  written: z.infer<typeof apiSteps>,
+  target: Target,
+): { body: Code; covers: string[]; writes: boolean } {
   const last = written.at(-1);
   if (last && last.status < 300 && !last.checks?.length)
     throw new Error(
@@ -178,5 +181,9 @@ export function apiCode(written: z.infer<typeof apiSteps>, target: Target): { bo
   const reader = new Reader(contract);
   for (const one of written) reader.add(one);
   const covers = written.map(({ method, path }) => placeAt(addressOf(target, contract.basePath, path).href, method));
-  return { body: codeOf(reader.steps, contract.name || undefined), covers };
+  return {
+    body: codeOf(reader.steps, contract.name || undefined),
+    covers,
+    writes: written.some(({ method }) => method !== 'GET'),
+  };
 }

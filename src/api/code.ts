@@ -8,6 +8,7 @@ import {
   Code,
   Joined,
   Ref,
+  renamed,
   type ApiRequest,
   type ApiStep,
   type RequestStep,
@@ -40,7 +41,8 @@ const member = (key: string | number): string =>
 class Writer {
   readonly imports = new Set(['apiOn']);
   readonly #names = new Map([['api', 'api']]);
-  readonly #used = new Set(['api']);
+  readonly #used = new Set(['api', 'made']);
+  readonly #precautions = new Set<string>();
 
   /** A name that is given again means the newer value from then on. */
   #declare(name: string): string {
@@ -97,15 +99,24 @@ class Writer {
     return `${sender}.${allPages ? 'list' : method.toLowerCase()}(${this.#list(given)})`;
   }
 
+  /** One line covers all the requests to an operation that should be refused, in case one is not. */
+  #precaution({ name, method, path }: RequestStep, undo: ApiRequest): string[] {
+    const line = `api.cleanUpAfter(${this.#list([method, path])}, (made) => ${this.#request(renamed(undo, name, 'made'))});`;
+    return this.#precautions.has(line) ? [] : [...this.#precautions.add(line)].slice(-1);
+  }
+
   #exchange(step: RequestStep): string[] {
+    const { undo, status, fits } = step;
+    const isRefused = String(status?.[0]).startsWith('4');
+    const except = Array.isArray(fits) ? [{ except: fits }] : [];
     const request = this.#request(step);
     const name = this.#declare(step.name);
     return [
+      ...(undo && isRefused ? this.#precaution(step, undo) : []),
       `const ${name} = await ${request};`,
-      ...(step.undo ? [`api.cleanUp(${name}, () => ${this.#request(step.undo)});`] : []),
-      ...(step.status ? [`expect(${name}).toHaveStatus(${this.#list(step.status)});`] : []),
-      ...(step.fits
-        ? [`expect(${name}).toFitContract(${step.fits === true ? '' : this.value({ except: step.fits })});`]
+      ...(undo && !isRefused ? [`api.cleanUp(${name}, () => ${this.#request(undo)});`] : []),
+      ...(status
+        ? [`expect(${name}).${fits ? 'toAnswer' : 'toHaveStatus'}(${this.#list([...status, ...except])});`]
         : []),
     ];
   }

@@ -73,8 +73,8 @@ export class Performance {
     this.#named.set(step.name, reply);
     this.willUndo(step);
     const { status, fits } = step;
-    if (status) expect(reply).toHaveStatus(...status);
-    if (fits) expect(reply).toFitContract(fits === true ? {} : { except: fits });
+    if (status && fits) expect(reply).toAnswer(...status, { except: fits === true ? [] : fits });
+    else if (status) expect(reply).toHaveStatus(...status);
   }
 
   /** Why the step fails, if it does. */

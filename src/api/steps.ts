@@ -29,7 +29,7 @@ export class Call {
   }
 
   at(...path: Call['path']): Call {
-    return Object.assign(new Call(this.name, ...this.args), { path });
+    return Object.assign(new Call(this.name, ...this.args), { path: [...this.path, ...path] });
   }
 }
 

@@ -71,7 +71,7 @@ async function checkHandover(script: Script, { helpers }: Recipe, seen: Seen): P
 }
 
 /** Gives the field by which the new record is known in its list. */
-export async function checkCreate(script: Script, recipe: Recipe, withFilters = false): Promise<Fields | undefined> {
+export async function checkCreate(script: Script, recipe: Recipe): Promise<Fields | undefined> {
   const { endpoint, home, made, call } = recipe;
   const seen = await script.adopt(recipe);
   const echoed = await expectEcho(script, recipe, seen);
@@ -86,8 +86,12 @@ export async function checkCreate(script: Script, recipe: Recipe, withFilters = 
   const item = await expectListed(script, listed.ref, listed.items, fields, true);
   if (!Object.keys(mark).every((name) => name in item)) return undefined;
   if (listing.within) await expectSums(script, recordIn(listed.seen, listing.reader.path));
-  else if (withFilters) await checkFilters(script, listing, made.fields, mark);
-  if (withFilters) await checkPaging(script, listing, listed.items.length);
+  else await checkFilters(script, listing, made.fields, mark);
+  const isNewestFirst = /\b(?:newest|latest|most recent) first\b/i.test(
+    `${listing.reader.summary} ${listing.reader.description}`,
+  );
+  if (isNewestFirst) await expectFields(script, listed.ref.at(0), mark);
+  await checkPaging(script, listing, listed.items.length);
   return mark;
 }
 

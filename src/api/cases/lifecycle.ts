@@ -5,21 +5,25 @@ import { patternOf } from '../plan/paths.js';
 import type { Planner } from '../plan/planner.js';
 import type { Binding, Draft, Recipe } from '../plan/types.js';
 import { Call } from '../steps.js';
-import { expectFields, agreeing, recordIn, sentBy } from './agreement.js';
+import { agreeing, expectEcho, expectFields, recordIn, sentBy } from './agreement.js';
 import { checkCreate, checkDelete, checkUpdate } from './effects.js';
 import type { Script } from './script.js';
 
 const MOST_FIELDS = 16;
 
-/** The same request with its optional fields too, and none of them at its default. Undefined if it has no more. */
+/** The same request with its optional fields too, none at its default, and other choices. Undefined if it has no more. */
 export function fullerThan(planner: Planner, { endpoint, draft }: Recipe): Draft | undefined {
   const more = inputsOf(planner, endpoint).filter((input) => isFillable(input) && !draft?.chosen.has(input));
-  if (!draft || more.length === 0) return undefined;
-  return {
-    ...draft,
-    unusual: true,
-    chosen: new Map([...draft.chosen, ...more.slice(0, MOST_FIELDS).map((input) => [input, 0] as const)]),
-  };
+  const choices =
+    endpoint.method === 'POST'
+      ? [...(draft?.chosen.keys() ?? [])].filter(({ shape }) => (shape.enum?.length ?? 0) > 1)
+      : [];
+  if (!draft || more.length + choices.length === 0) return undefined;
+  const changes = [
+    ...more.slice(0, MOST_FIELDS).map((input) => [input, 0] as const),
+    ...choices.map((input) => [input, 1] as const),
+  ];
+  return { ...draft, unusual: true, chosen: new Map([...draft.chosen, ...changes]) };
 }
 
 /** The recipes that change and delete what `maker` makes. */
@@ -43,22 +47,26 @@ export const canTwin = ({ sent, call, helpers, endpoint }: Recipe): boolean =>
   !endpoint.path.endsWith('}') &&
   Object.values(sent?.fields ?? {}).some((value) => value instanceof Call);
 
+/** Makes a plain record that no later step may disturb, and finds a way to make a fuller one beside it. */
+async function twinOf(script: Script, maker: Recipe): Promise<Recipe | undefined> {
+  if (!canTwin(maker) || !maker.draft) return undefined;
+  script.note(`Another ${maker.made?.noun ?? 'record'}, which must stay as it is`);
+  await expectEcho(script, maker, await script.adopt(maker));
+  const fuller = fullerThan(script.planner, maker);
+  const twin =
+    (fuller && (await script.attempt(maker.endpoint, fuller))) ?? (await script.attempt(maker.endpoint, maker.draft));
+  return twin?.call.undo && twin;
+}
+
 /** Gives the operations that it has tested. */
 export async function lifecycle(script: Script, maker: Recipe, followers: Recipe[]): Promise<Endpoint[]> {
   const { planner } = script;
   const noun = maker.made?.noun ?? 'record';
   await script.include(maker.setup.filter((step) => step.kind !== 'let' || step.name !== maker.sent?.ref.path[0]));
+  const twin = await twinOf(script, maker);
+  const subject = twin ?? maker;
   script.note(`Create the ${noun}`);
-  let mark = await checkCreate(script, maker, !canTwin(maker));
-  script.note(`Create another ${noun}, for the steps that follow`);
-  const draft = fullerThan(planner, maker);
-  const twin =
-    canTwin(maker) && maker.draft
-      ? ((draft && (await script.attempt(maker.endpoint, draft))) ??
-        (await script.attempt(maker.endpoint, maker.draft)))
-      : undefined;
-  const subject = twin?.home ? twin : maker;
-  if (twin) mark = subject === twin ? await checkCreate(script, twin, true) : (await script.adopt(twin)) && mark;
+  const mark = await checkCreate(script, subject);
   const { made, home } = subject;
   const binding: Binding = {
     steps: [],
@@ -81,13 +89,14 @@ export async function lifecycle(script: Script, maker: Recipe, followers: Recipe
     }
   }
   const reader = maker.home && script.readerAt(maker.home.path);
-  script.note(`The first ${noun} is as it was`);
+  script.note(`The other ${noun} is as it was`);
   const first =
     subject !== maker &&
     followers.length > 0 &&
     reader &&
-    (await script.read('first', reader, maker.home?.values ?? [], { user: maker.call.user }));
+    (await script.read('other', reader, maker.home?.values ?? [], { user: maker.call.user }));
   const record = first && recordIn(first, reader.path);
   if (record) await expectFields(script, record.ref, agreeing(script, sentBy(maker), record.data));
+  script.note();
   return tested;
 }

@@ -52,7 +52,7 @@ export class Script {
   }
 
   /** A comment before the next step, if there is one. */
-  note(text: string): void {
+  note(text?: string): void {
     this.#note = text;
   }
 

@@ -1,10 +1,11 @@
 /** What a request made, where that can be read, and how it is removed again. */
 import type { Endpoint } from '../contract.js';
 import { isRecord, matches, valueAt } from '../runtime/match.js';
-import { Call, Ref, type ApiStep, type Fields, type Value } from '../steps.js';
+import { lastPartOf } from '../runtime/values.js';
+import { Call, Ref, type ApiRequest, type Fields, type Value } from '../steps.js';
 import { nounOf } from '../words.js';
-import { valuesFrom } from './bindings.js';
-import { bodyKeyOf, inputsOf, requestAt } from './drafting.js';
+import { bodyKeyOf, inputsOf, isReference, requestAt } from './drafting.js';
+import { valuesFrom } from './keys.js';
 import { collectionOf, isBeneath, isItemPath, parametersIn, resourceOf, slotsOf } from './paths.js';
 import { fieldsIn, isScalar, namesakesOf, recordPathIn, type Field, type Found } from './records.js';
 import { stepsOf, type Home, type Planning, type Recipe } from './types.js';
@@ -28,62 +29,56 @@ function sentFields({ stage }: Planning, { sent }: Recipe): Field[] {
   return fieldsIn(data, sent.ref).filter(({ name }) => !/passw/i.test(name));
 }
 
+/** The list may hold others, so the new item is the one with what was sent. */
+function itemFields({ stage }: Planning, items: unknown[], list: Ref, sent: Field[], isOurs: boolean): Field[] {
+  const marks = sent.filter(
+    ({ name, seen }) =>
+      (typeof seen === 'string' || isReference(name)) && items.some((item) => isRecord(item) && name in item),
+  );
+  if (marks.length === 0 && !isOurs) return [];
+  const item = items.find(
+    (one) => !stage.isLive || matches(one, Object.fromEntries(marks.map(({ name, seen }) => [name, seen]))),
+  );
+  const picked = new Call('itemOf', list, Object.fromEntries(marks.map(({ name, value }) => [name, value])));
+  const own = fieldsIn(item, picked).filter(({ name }) => !marks.some((mark) => mark.name === name));
+  // A line of a cart has no id of its own, and goes by that of its product.
+  const borrowed = own.some(({ name }) => nounOf(name) === 'id')
+    ? undefined
+    : marks.find(({ name }) => isReference(name));
+  return [...own, ...marks, ...(borrowed ? [{ ...borrowed, name: 'id' }] : [])];
+}
+
+function answeredFields(planning: Planning, { endpoint, call, answer, binding }: Recipe, sent: Field[]): Field[] {
+  const [noun, body] = [resourceOf(endpoint.path), new Ref(call.name, 'body')];
+  const holder = holderIn(answer.body, noun);
+  if (holder)
+    return itemFields(planning, valueAt(answer.body, holder) as unknown[], body.at(...holder), sent, binding.owned);
+  const path = recordPathIn(answer.body, noun);
+  return isScalar(answer.body)
+    ? [{ name: 'id', value: body, seen: answer.body }]
+    : fieldsIn(valueAt(answer.body, path), body.at(...path));
+}
+
 export function madeBy(planning: Planning, recipe: Recipe): Found {
   const { endpoint, call, answer, binding } = recipe;
-  const noun = resourceOf(endpoint.path);
-  const [body, sent] = [new Ref(call.name, 'body'), sentFields(planning, recipe)];
-  const holder = holderIn(answer.body, noun);
-  let answered: Field[];
-  if (holder) {
-    // The list may hold others, so the new item is the one with what was sent.
-    const items = (valueAt(answer.body, holder) as unknown[]).filter(isRecord);
-    const marks = sent
-      .filter(({ name, seen }) => typeof seen === 'string' || /id$/i.test(name))
-      .filter(({ name }) => items.some((item) => name in item));
-    const item = items.find(
-      (one) => !planning.stage.isLive || matches(one, Object.fromEntries(marks.map(({ name, seen }) => [name, seen]))),
-    );
-    const picked = new Call(
-      'itemOf',
-      body.at(...holder),
-      Object.fromEntries(marks.map(({ name, value }) => [name, value])),
-    );
-    const isSure = marks.length > 0 || binding.owned;
-    answered = isSure
-      ? fieldsIn(item, body).map((field) => ({ ...field, value: picked.at(...(field.value as Ref).path.slice(2)) }))
-      : [];
-  } else {
-    const path = recordPathIn(answer.body, noun);
-    answered = isScalar(answer.body)
-      ? [{ name: 'id', value: body, seen: answer.body }]
-      : fieldsIn(valueAt(answer.body, path), body.at(...path));
-  }
+  const sent = sentFields(planning, recipe);
+  const answered = answeredFields(planning, recipe, sent);
   const location = answer.reply?.headers.location;
-  const located = location
-    ? [{ name: 'key', value: new Call('lastPartOf', new Ref(call.name, 'headers', 'location')), seen: location }]
-    : [];
-  const onPath = parametersIn(endpoint, 'path').map(({ name }, index) => ({
-    name,
-    within: undefined,
-    value: binding.values[index],
-    seen: `{${name}}`,
-  }));
-  // An id that was sent is the record's only if the answer has none: the API may have ignored it.
-  const unanswered = sent.filter(({ name }) => !answered.some((field) => field.name === name));
-  const inherited = onPath.filter(
-    ({ name }) => !/^(?:id|name|index|key|slug|number)$/i.test(name) && !isItemPath(endpoint.path),
-  );
-  return {
-    steps: stepsOf(recipe),
-    noun,
-    fields: [
-      ...answered,
-      ...located,
-      ...unanswered,
-      ...inherited.map((one) => ({ ...one, within: one.name, name: 'name' })),
-    ],
-    by: recipe,
+  const key = {
+    name: 'key',
+    value: new Call('lastPartOf', new Ref(call.name, 'headers', 'location')),
+    seen: lastPartOf(location),
   };
+  // A value that was sent is the record's only if the answer has none: the API may have ignored it.
+  const unanswered = sent.filter(({ name }) => !answered.some((field) => field.name === name && !field.within));
+  const onPath = parametersIn(endpoint, 'path').map(({ name }, index, all) => ({
+    name: 'name',
+    within: isItemPath(endpoint.path) && index === all.length - 1 ? undefined : name,
+    value: binding.values[index],
+    seen: planning.stage.value(binding.values[index]) ?? name,
+  }));
+  const fields = [...answered, ...(location ? [key] : []), ...unanswered, ...onPath];
+  return { steps: stepsOf(recipe), noun: resourceOf(endpoint.path), fields, by: recipe };
 }
 
 /** Whether the record that was read is the one that was made. Another may have its number for an id. */
@@ -131,7 +126,7 @@ export function undoOf(
   planning: Planning,
   { endpoint, binding, call, home, sent }: Recipe,
   made: Found,
-): (ApiStep & { kind: 'request' })['undo'] {
+): ApiRequest | undefined {
   const remover = planning.paths.at('DELETE', home?.path ?? endpoint.path);
   if (!remover) return undefined;
   const inputs = inputsOf(planning, remover).filter(

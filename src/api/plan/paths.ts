@@ -142,9 +142,10 @@ export class Paths {
     const near = this.nounsOf(maker).flatMap((noun) =>
       this.about(noun, maker.path, (one) => isHome(one) && one.method === 'GET'),
     );
+    const isRemovable = ({ path }: Endpoint): number => Number(this.at('DELETE', path) !== undefined);
     const homes = [
       ...own.toSorted((one, other) => Number(other.method === 'GET') - Number(one.method === 'GET')),
-      ...near.filter((one) => !isOwn(one)),
+      ...near.filter((one) => !isOwn(one)).toSorted((one, other) => isRemovable(other) - isRemovable(one)),
     ];
     return homes
       .filter((one, index) => homes.findIndex(({ path }) => patternOf(path) === patternOf(one.path)) === index)

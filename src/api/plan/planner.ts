@@ -2,16 +2,14 @@
 import type { Target } from '../../scenario/target.js';
 import { GUEST } from '../../scenario/target.js';
 import { statusesOf, type Contract, type Endpoint } from '../contract.js';
-import { isRecord } from '../runtime/match.js';
 import { excerptOf } from '../runtime/reply.js';
 import { Ref, type RequestStep, type Value } from '../steps.js';
-import { nounOf } from '../words.js';
-import { bindingsOf, namerOf } from './bindings.js';
+import { bindingsOf, NO_BINDING } from './bindings.js';
 import { bodyKeyOf, inputsOf, isPlain, write } from './drafting.js';
 import { homeOf, madeBy, removerOf, undoOf } from './homes.js';
+import { namerOf } from './keys.js';
 import { Memo } from './memo.js';
 import { isItemPath, Paths, slotsOf } from './paths.js';
-import { itemsIn } from './records.js';
 import { helpersOf, Retries } from './retries.js';
 import { banOn, isOnOwnAccount, roleOf, type Role } from './roles.js';
 import type { Sampler } from './samples.js';
@@ -72,11 +70,6 @@ export class Planner implements Planning {
     return role;
   }
 
-  listsField(endpoint: Endpoint, name: string): boolean {
-    const [item] = itemsIn(this.sampler.likenessOf(endpoint))?.items ?? [];
-    return isRecord(item) && Object.keys(item).some((key) => nounOf(key) === nounOf(name));
-  }
-
   makes(endpoint: Endpoint): boolean {
     const slot = slotsOf(endpoint).at(-1);
     return this.roleOf(endpoint) === 'create' || (slot !== undefined && namerOf(this, slot) === endpoint);
@@ -99,13 +92,10 @@ export class Planner implements Planning {
   #objectionTo(endpoint: Endpoint, binding: Binding): string | undefined {
     const role = this.roleOf(endpoint);
     if (role === 'read' || role === 'calculate') return undefined;
-    const isAttached = isOnOwnAccount(endpoint) || (binding.values.length > 0 && !binding.owned);
-    if (
-      this.makes(endpoint) &&
-      isAttached &&
-      binding.records.length <= Number(isItemPath(endpoint.path)) + Number(!binding.owned) * 9 &&
-      !removerOf(this, endpoint)
-    )
+    const isAttached = isOnOwnAccount(endpoint)
+      ? !binding.records.some(({ by }) => by)
+      : binding.values.length > 0 && !binding.owned;
+    if (isAttached && this.makes(endpoint) && !removerOf(this, endpoint))
       return 'What it adds to existing data could not be removed again.';
     return role === 'create' || binding.owned ? undefined : NOT_OURS;
   }
@@ -163,9 +153,8 @@ export class Planner implements Planning {
       [bodyKeyOf(endpoint)]: body,
     };
     const answer = await this.stage.ask(call, endpoint);
-    const binding = { steps: [], values: [], records: [], owned: false };
     return answer.status < 300
-      ? this.#settle({ endpoint, binding, setup: [], call, answer, helpers: [] })
+      ? this.#settle({ endpoint, binding: NO_BINDING, setup: [], call, answer, helpers: [] })
       : reasonIn(answer);
   }
 

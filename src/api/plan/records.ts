@@ -2,7 +2,7 @@
 import type { Parameter } from '../contract.js';
 import { isRecord, LIST_FIELD, listPathIn, valueAt } from '../runtime/match.js';
 import type { Shape } from '../shape.js';
-import type { ApiStep, Ref, Value } from '../steps.js';
+import type { ApiStep, Call, Ref, Value } from '../steps.js';
 import { nounOf } from '../words.js';
 import { subjectOf } from './paths.js';
 import type { Recipe } from './types.js';
@@ -46,7 +46,7 @@ export interface Found {
 export const isScalar = (value: unknown): value is string | number | boolean =>
   ['string', 'number', 'boolean'].includes(typeof value);
 
-export function fieldsIn(data: unknown, ref: Ref, within?: string): Field[] {
+export function fieldsIn(data: unknown, ref: Ref | Call, within?: string): Field[] {
   return Object.entries(isRecord(data) ? data : {}).flatMap(([name, seen]) =>
     isScalar(seen)
       ? [{ name, within, value: ref.at(name), seen }]
@@ -86,12 +86,7 @@ export function keysOf(
     const words = nounOf(field.name);
     if (field.seen === '' || typeof field.seen === 'boolean' || (isNumeric && !/^\d+$/.test(String(field.seen))))
       return -1;
-    if (field.within === undefined)
-      return order.includes(words)
-        ? order.indexOf(words)
-        : subjectOf(field.name) !== '' && / id$/.test(words) && kind === 'id' && !subject
-          ? 200
-          : -1;
+    if (field.within === undefined) return order.indexOf(words);
     // For {owner}, the record's owner.login comes before its own name.
     if (nounOf(field.within) === subject && subject !== noun && usual.includes(words))
       return 0.5 + usual.indexOf(words) / 100;

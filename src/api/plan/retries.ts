@@ -114,6 +114,11 @@ export class Retries {
     return undefined;
   }
 
+  #namesIn({ name, shape }: Input): string[] {
+    const [value] = shape.type === 'object' ? this.#planning.sampler.valuesFor(name, shape) : [];
+    return [name, ...Object.keys(shape.properties ?? value ?? {})];
+  }
+
   /** Undefined when nothing is left to try. */
   async after(draft: Draft, { status, reply }: Answer): Promise<Draft | undefined> {
     if ((status === 401 || status === 403) && this.#users.length > 0 && !draft.unusual)
@@ -129,7 +134,7 @@ export class Retries {
         ? undefined
         : await this.#mended(
             draft,
-            inputs.filter(({ name }) => mentions(text, name)),
+            inputs.filter((input) => this.#namesIn(input).some((name) => mentions(text, name))),
           );
     if (mended ?? draft.unusual) return mended;
     return (await this.#helped(draft, said)) ?? (status === 403 ? undefined : this.#swept(draft));

@@ -74,8 +74,16 @@ export class Sampler {
       ([name]) => fields.length === 0 || (shape.required ? shape.required.includes(name) : isIdentity(name)),
     );
     const objectOf = (chosen: typeof all, at: number): Fields =>
-      Object.fromEntries(chosen.map(([name, one]) => [name, this.#values(name, one, depth + 1).at(at)]));
-    return depth > 1 ? [objectOf(needed, 0)] : [objectOf(needed, 0), objectOf(all, 0), objectOf(needed, -1)];
+      Object.fromEntries(
+        chosen.map(([name, one]) => [
+          name,
+          this.#values(name, one, depth + 1)
+            .slice(0, at + 1)
+            .at(-1),
+        ]),
+      );
+    if (depth > 1) return [objectOf(needed, 0)];
+    return [objectOf(needed, 0), ...(all.length > needed.length ? [objectOf(all, 0)] : []), objectOf(needed, 1)];
   }
 
   #arrays(name: string, shape: Shape, depth: number): Value[] {

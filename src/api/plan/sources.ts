@@ -56,6 +56,13 @@ export const makersOf = (planning: Planning, noun: string, from: string): Endpoi
 export const listsOf = (planning: Planning, noun: string, from: string): Endpoint[] =>
   planning.paths.about(noun, from, (one) => one.method === 'GET' && !isItemPath(one.path) && one.path !== from);
 
+/** The lists beneath the record at `path` whose items have a field of this name. */
+export const holdersOf = ({ paths, sampler }: Planning, name: string, path: string): Endpoint[] =>
+  paths.under(path).filter((one) => {
+    const [item] = (one.method === 'GET' && !isItemPath(one.path) && itemsIn(sampler.likenessOf(one))?.items) || [];
+    return isRecord(item) && Object.keys(item).some((key) => nounOf(key) === nounOf(name));
+  });
+
 /** Records of a kind. One that is there already is used only if the test cannot make its own. */
 export async function* recordsOf(planning: Planning, noun: string, from: string): AsyncGenerator<Found> {
   let isMade = false;

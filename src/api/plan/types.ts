@@ -78,8 +78,6 @@ export interface Planning {
   roleOf(endpoint: Endpoint): Role;
   /** Undefined if none can be found. */
   recipeFor(endpoint: Endpoint): Promise<Recipe | undefined>;
-  /** Whether the items that it lists have a field of this name. */
-  listsField(endpoint: Endpoint, name: string): boolean;
   /** A name that no other step has. */
   name(words: string): string;
 }

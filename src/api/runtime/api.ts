@@ -16,6 +16,8 @@ type Sending = (path: string, options?: RequestOptions) => Promise<Reply>;
 interface Shared {
   sessions: Sessions;
   undoings: (() => Promise<Reply>)[];
+  /** By a method and a path. */
+  precautions: Map<string, (made: Reply) => Promise<Reply>>;
 }
 
 const itemsIn = ({ body }: Reply): Json[] => {
@@ -35,7 +37,7 @@ export class Api {
 
   /** The client of the default user. Call `close` when done. */
   static open(transport: Transport, contract?: Contract): Api {
-    const shared = { sessions: new Sessions(transport, contract), undoings: [] };
+    const shared = { sessions: new Sessions(transport, contract), undoings: [], precautions: new Map() };
     return new Api(shared, transport.user ?? transport.target.users[0].name);
   }
 
@@ -97,6 +99,8 @@ export class Api {
     );
     const reply = await sessions.send(this.user, await encode(method, url, options, endpoint), options);
     if (contract && endpoint) described.set(reply, { contract, endpoint });
+    const undo = this.#shared.precautions.get(`${method} ${path}`);
+    if (undo) this.cleanUp(reply, () => undo(reply));
     return reply;
   }
 
@@ -128,11 +132,18 @@ export class Api {
     if (made.ok) this.#shared.undoings.push(undo);
   }
 
+  /** The same, for each later request to this operation. */
+  cleanUpAfter(method: Method, path: string, undo: (made: Reply) => Promise<Reply>): void {
+    this.#shared.precautions.set(`${method} ${path}`, undo);
+  }
+
   /** Undoes what was made so far, and says what could not be. */
   async undo(): Promise<string[]> {
     const left: string[] = [];
     for (const undo of this.#shared.undoings.splice(0).toReversed()) {
-      const outcome = await undo().catch((error: Error) => error);
+      const outcome = await Promise.resolve()
+        .then(undo)
+        .catch((error: Error) => error);
       if (outcome instanceof Error) left.push(outcome.message.split('\n')[0] ?? '');
       else if (!outcome.ok && ![404, 410].includes(outcome.status))
         left.push(`${showRequest(outcome)} answered ${outcome.status}.`);

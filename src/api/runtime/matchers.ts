@@ -8,9 +8,6 @@ import { excerptOf, showRequest, type Reply } from './reply.js';
 
 const MOST_FAULTS = 8;
 
-const hasStatus = ({ status }: Reply, expected: Status[]): boolean =>
-  expected.some((one) => one === status || one === `${String(status)[0]}xx`);
-
 export const show = (value: unknown): string => clip(JSON.stringify(value) ?? 'undefined', 600);
 
 export function verdict(
@@ -23,6 +20,21 @@ export function verdict(
   return { name, pass, message: () => [hint, '', ...lines()].join('\n') };
 }
 
+function statusVerdict(state: ExpectMatcherState, name: string, reply: Reply, expected: Status[]): MatcherReturnType {
+  const { status } = reply;
+  return verdict(
+    state,
+    name,
+    expected.some((one) => one === status || one === `${String(status)[0]}xx`),
+    () => [
+      `${showRequest(reply)} answered ${status}`,
+      `Expected: ${state.isNot ? 'not ' : ''}${expected.join(' or ')}`,
+      `Received: ${status}`,
+      `Body: ${excerptOf(reply)}`,
+    ],
+  );
+}
+
 /** Anything else would pass a check that an item is gone. */
 function listIn(value: unknown): unknown[] {
   if (Array.isArray(value)) return value;
@@ -32,18 +44,21 @@ function listIn(value: unknown): unknown[] {
 export const expect = base.extend({
   /** The status is one of these. `'4xx'` stands for any of its class. */
   toHaveStatus(reply: Reply, ...expected: Status[]) {
-    return verdict(this, 'toHaveStatus', hasStatus(reply, expected), () => [
-      `${showRequest(reply)} answered ${reply.status}`,
-      `Expected: ${this.isNot ? 'not ' : ''}${expected.join(' or ')}`,
-      `Received: ${reply.status}`,
-      `Body: ${excerptOf(reply)}`,
-    ]);
+    return statusVerdict(this, 'toHaveStatus', reply, expected);
   },
 
-  /** The body is as the imported contract describes it for this operation and status, but for the places in `except`. */
-  toFitContract(reply: Reply, { except = [] }: { except?: string[] } = {}) {
+  /** The status is one of these, and the body is as the imported contract describes it, but for the places in `except`. */
+  toAnswer(reply: Reply, ...given: (Status | { except: string[] })[]) {
+    const status = statusVerdict(
+      this,
+      'toAnswer',
+      reply,
+      given.filter((one) => typeof one !== 'object'),
+    );
+    if (!status.pass) return status;
+    const except = given.flatMap((one) => (typeof one === 'object' ? one.except : []));
     const faults = contractFaults(reply).filter((fault) => !except.includes(placeOfFault(fault)));
-    return verdict(this, 'toFitContract', faults.length === 0, () => [
+    return verdict(this, 'toAnswer', faults.length === 0, () => [
       `${showRequest(reply)} answered ${reply.status}${this.isNot ? '' : ' with a body that breaks the contract'}`,
       ...faults.slice(0, MOST_FAULTS),
       `Body: ${excerptOf(reply)}`,
