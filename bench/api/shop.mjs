@@ -17,7 +17,10 @@ export const users = {
 
 export async function start(fault = '') {
   const env = { SHOP_PORT: '0', SHOP_SWITCHES: fault };
-  const child = spawn(process.execPath, [path.join(folder, 'server.mjs')], { env, stdio: ['ignore', 'pipe', 'inherit'] });
+  const child = spawn(process.execPath, [path.join(folder, 'server.mjs')], {
+    env,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
   const [url] = /http\S+/.exec(await once(child.stdout, 'data'));
   return { url, stop: () => child.kill() };
 }

@@ -165,10 +165,7 @@ class Reader {
 }
 
 /** Throws with what the model should change. */
-export function apiCode(
-  written: z.infer<typeof apiSteps>,
-  target: Target,
-): { body: Code; covers: string[]; writes: boolean } {
+export function apiCode(written: z.infer<typeof apiSteps>, target: Target): { body: Code; covers: string[] } {
   const last = written.at(-1);
   if (last && last.status < 300 && !last.checks?.length)
     throw new Error(
@@ -184,6 +181,5 @@ export function apiCode(
   return {
     body: codeOf(reader.steps, contract.name || undefined),
     covers,
-    writes: written.some(({ method }) => method !== 'GET'),
   };
 }

@@ -2,7 +2,7 @@
 import { nameOfImport, type ImportEntry } from '../config/sections/imports.js';
 import type { Generation } from '../scenario/types.js';
 import type { Contract } from './contract.js';
-import { readDocument, Refusal } from './document.js';
+import { readDocument, type Document } from './document.js';
 import { readOpenApi } from './openapi/index.js';
 import { routeOf } from './route.js';
 import type { Api } from './runtime/api.js';
@@ -13,7 +13,8 @@ import { saveContract } from './stored.js';
 export async function checkImport(root: string, entry: ImportEntry): Promise<void> {
   if (isServed(root, entry)) return;
   const document = readDocument(root, nameOfImport(entry));
-  if (!isCollection(document)) await readOpenApi(root, document, slugOfImport(entry));
+  if (isCollection(document)) (await import('./postman/source.js')).checkCollection(root, entry, document);
+  else await readOpenApi(root, document, slugOfImport(entry));
 }
 
 /** Playwright is loaded only here, so that `checkImport` is quick. */
@@ -27,6 +28,11 @@ async function withApi<Result>(
   return work(api).finally(() => api.close());
 }
 
+async function importCollection(generation: Generation, entry: ImportEntry, document: Document): Promise<undefined> {
+  const [postman, { sourceOf }] = await Promise.all([import('./postman/index.js'), import('./postman/source.js')]);
+  postman.importCollection(generation, sourceOf(generation.settings.root, entry, document));
+}
+
 export async function importDocument(generation: Generation, entry: ImportEntry): Promise<void> {
   const {
     settings: { root },
@@ -37,9 +43,11 @@ export async function importDocument(generation: Generation, entry: ImportEntry)
   const contract = await withApi(generation, undefined, async (api) => {
     const remote = isServed(root, entry) ? remoteOn(api) : undefined;
     const document = remote ? await remote.read(new URL(name, target.apiURL)) : readDocument(root, name);
-    if (isCollection(document)) throw new Refusal(document.name, 'NOT BUILT YET');
-    return readOpenApi(root, document, slugOfImport(entry), remote);
+    return isCollection(document)
+      ? importCollection(generation, entry, document)
+      : readOpenApi(root, document, slugOfImport(entry), remote);
   });
+  if (!contract) return;
   const { writeScenarios } = await import('./scenarios.js');
   for (const endpoint of contract.endpoints)
     generation.place({ route: routeOf(target, contract, endpoint), title: endpoint.summary });

@@ -29,7 +29,7 @@ function isAllowed(
   contract: Contract,
   { method, path }: Pick<Endpoint, 'method' | 'path'>,
 ): boolean {
-  return !policy.objectionTo({ method, url: addressOf(target, contract.basePath, path.replace(/\{[^{}]*\}/g, '1')) });
+  return policy.allows({ method, url: addressOf(target, contract.basePath, path.replace(/\{[^{}]*\}/g, '1')) });
 }
 
 export const changesData = (generation: Generation, contract: Contract, steps: ApiStep[]): boolean =>

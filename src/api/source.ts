@@ -5,7 +5,7 @@ import { nameOfImport, type ImportEntry } from '../config/sections/imports.js';
 import { isWebURL } from '../config/sections/values.js';
 import { slugOf } from '../scenario/shelf.js';
 import { GUEST } from '../scenario/target.js';
-import { checkSize, parseDocument, readDocument, Refusal, type Document } from './document.js';
+import { checkSize, parseDocument, Refusal, type Document } from './document.js';
 import type { Remote } from './openapi/references.js';
 import { recordIn } from './openapi/schemas.js';
 import type { Api } from './runtime/api.js';
@@ -17,17 +17,12 @@ export function isServed(root: string, entry: ImportEntry): boolean {
 }
 
 /** Names the import's stored contract, and the folder of its specs. */
-export const slugOfImport = (entry: ImportEntry): string =>
-  slugOf(
-    nameOfImport(entry)
-      .replace(/[?#].*|^https?:\/\/[^/]*/g, '')
-      .replace(/(?:\.(?:postman_collection|json|ya?ml))+$/i, '')
-      .split(/[\\/]/)
-      .filter((part) => part && !/^\.+$/.test(part))
-      .slice(-2)
-      .filter((part, at, parts) => at === parts.length - 1 || (!path.isAbsolute(nameOfImport(entry)) && part !== ''))
-      .join('-'),
-  );
+export function slugOfImport(entry: ImportEntry): string {
+  const name = nameOfImport(entry).replace(/^https?:\/\/[^/]*|[?#].*/gi, '');
+  const parts = name.replace(/(?:\.(?:postman_collection|json|ya?ml))+$/i, '').split(/[\\/]/);
+  // In a project with several, the folder is often all that tells them apart.
+  return slugOf(parts.slice(parts.includes('..') ? -1 : -2).join(' '));
+}
 
 export function isCollection({ data }: Document): boolean {
   const top = recordIn(data);
@@ -63,22 +58,5 @@ export function remoteOn(api: Api): Remote {
         throw new Refusal(name, 'it is a web page. Give the address of the JSON or YAML document itself.');
       return parseDocument(name, url.href.replace(/#.*/, ''), reply.text);
     },
-  };
-}
-
-/** A collection with the files that go with it. */
-export function collectionIn(root: string, entry: ImportEntry, { name: file, data }: Document) {
-  const options = typeof entry === 'string' ? { file: entry } : entry;
-  const beside = (name: string | undefined): { file: string; data: unknown } | undefined => {
-    const document = name === undefined ? undefined : readDocument(root, name);
-    return document && { file: document.name, data: document.data };
-  };
-  return {
-    ...options,
-    name: slugOfImport(entry),
-    file,
-    data,
-    environment: beside(options.environment),
-    globals: beside(options.globals),
   };
 }
