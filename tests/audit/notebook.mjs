@@ -14,7 +14,8 @@ export const FAULTS = {
   'open-admin': 'GET /admin/usage is open to a user without the right to it',
   'takes-plan': 'PATCH /profile accepts the privileged field plan',
   traceback: 'An error shows a stack trace',
-  echo: 'shows its input as markup',
+  echo: 'GET /v2/notes/* shows its input as markup',
+  'raw-preview': 'GET /v2/notes/*/preview shows its input as markup',
   'null-origin': "Any site may read replies with a user's credentials",
   'bare-cookie': 'The session cookie nb_auth lacks HttpOnly',
 };
@@ -77,6 +78,13 @@ export const DOCUMENT = {
       patch: { parameters: taking(object({ nickname: string }, ['nickname'])), responses: ok(profile) },
     },
     ...resource('note'),
+    '/notes/{noteId}/preview': {
+      get: {
+        produces: ['text/html'],
+        parameters: [{ name: 'noteId', in: 'path', required: true, type: 'string' }],
+        responses: { 200: { description: 'OK', schema: string } },
+      },
+    },
     ...resource('post', { author: string }),
     ...resource('label'),
   },
@@ -171,6 +179,8 @@ export function notebook() {
       );
     }
     const [status, data] = answer(request, response, url, body);
+    if (status === 200 && url.pathname.endsWith('/preview'))
+      return send(200, 'text/html', `<h1>${on('raw-preview') ? data.title : data.title.replaceAll('<', '&lt;')}</h1>`);
     const problem = `Nothing at ${decodeURIComponent(url.pathname)}`;
     if (status === 404 && on('echo')) return send(404, 'text/html', `<p>${problem}</p>`);
     return send(

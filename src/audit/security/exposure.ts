@@ -1,6 +1,7 @@
 /** Checks of what replies give away, and to whom. */
 import type { Api } from '../../api/runtime/api.js';
 import { showRequest } from '../../api/runtime/reply.js';
+import { placeAt } from '../../store/routes.js';
 import { attempt, showReply, type Attempt } from './attempt.js';
 import { fail, type Fault } from './fault.js';
 import { echoesMarker, MARKER, MARKER_ELEMENT, traceIn } from './signs.js';
@@ -20,7 +21,8 @@ export async function expectCleanErrors(api: Api, ...requests: Attempt[]): Promi
   for (const request of requests) {
     const reply = await attempt(api, request);
     const trace = traceIn(reply);
-    if (echoesMarker(reply)) fail(echoAt(showRequest(reply).replace(/[^/]*iw-echo[^/]*/g, '*')));
+    if (echoesMarker(reply))
+      fail(echoAt(placeAt(new URL(reply.url).pathname.replace(/[^/]*iw-echo[^/]*/g, '0'), reply.method)));
     if (trace)
       fail({
         title: 'An error shows a stack trace',

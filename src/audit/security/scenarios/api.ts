@@ -12,7 +12,7 @@ import { attempt, type Attempt } from '../attempt.js';
 import { sent } from '../check.js';
 import { playersOf, rolesOf } from '../roles.js';
 import { auditCookiesSet, auditHeaders, corsScenario, type Front } from './front.js';
-import { errorsCase, fieldsCase } from './input.js';
+import { errorsCase, fieldsCase, storedCase } from './input.js';
 import { otherUserCase } from './others.js';
 import { adminCase, signInCase } from './rights.js';
 import { scenarioOf, writes, type Case, type Subject } from './subject.js';
@@ -21,6 +21,8 @@ import { scenarioOf, writes, type Case, type Subject } from './subject.js';
 const RECORDS = 120;
 /** One handler serves the errors of most APIs. */
 const MOST_ERROR_TESTS = 30;
+
+const ABOUT_ACCESS = new Set(['sign-in', 'admin', 'other', 'list']);
 
 export interface Imported {
   contract: Contract;
@@ -37,7 +39,7 @@ export function casesOf(subject: Subject, records: number): { cases: Case[]; bey
   const endpoints = subject.contract.endpoints.toSorted((a, b) => depthOf(a) - depthOf(b));
   const each = (make: typeof signInCase): Case[] =>
     endpoints.flatMap((endpoint) => make(endpoint, subject, subject.chains.get(endpoint.id)) ?? []);
-  const wanted = [otherUserCase, fieldsCase, adminCase, signInCase].flatMap(each);
+  const wanted = [otherUserCase, fieldsCase, storedCase, adminCase, signInCase].flatMap(each);
   const beyond = new Set(wanted.filter(makesRecords).slice(records));
   const cheaper = ({ kind, endpoint }: Case): Case | undefined =>
     kind === 'sign-in' ? signInCase(endpoint, subject) : kind === 'admin' ? adminCase(endpoint, subject) : undefined;
@@ -88,7 +90,7 @@ export async function auditApi(generation: Generation, imported: Imported): Prom
   let held = 0;
   for (const test of cases) {
     const route = routeOf(target, contract, test.endpoint);
-    if (test.kind !== 'errors' && test.kind !== 'fields' && open.some((one) => one.test(route))) continue;
+    if (ABOUT_ACCESS.has(test.kind) && open.some((one) => one.test(route))) continue;
     if (writes(test.check) && !target.policy.writes) held++;
     else generation.scenario(scenarioOf(test, subject, user, route));
   }

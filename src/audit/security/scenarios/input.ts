@@ -7,6 +7,7 @@ import { nameWords } from '../../../api/words.js';
 import { sent } from '../check.js';
 import { isAboutSelf } from '../roles.js';
 import { MARKER } from '../signs.js';
+import { marked } from './records.js';
 import { ASK_FOR_INTRUDER, isForAdmins, mayBeAdmin } from './rights.js';
 import { aimless, isRead, type Case, type Subject } from './subject.js';
 
@@ -91,6 +92,26 @@ export function errorsCase(endpoint: Endpoint, { contract }: Subject, chain?: Ch
       name: 'expectCleanErrors',
       users: [undefined],
       values: { malformed: sent({ ...aimless(endpoint, contract, MARKER), query, body }) },
+    },
+  };
+}
+
+/** For an endpoint that makes a page of a record. */
+export function storedCase(endpoint: Endpoint, { contract }: Subject, chain?: Chain): Case | undefined {
+  const isPage = Object.values(endpoint.responses).some(({ mediaTypes }) => mediaTypes.includes('text/html'));
+  const setup = chain && isPage && endpoint.method === 'GET' && marked(contract, chain.setup);
+  if (!setup) return undefined;
+  return {
+    kind: 'stored',
+    endpoint,
+    claim: 'escapes the text of a record',
+    severity: 'high',
+    user: chain.call.user,
+    check: {
+      setup,
+      name: 'expectCleanErrors',
+      users: [undefined],
+      values: { looking: sent({ ...chain.call, headers: { accept: 'text/html' } }) },
     },
   };
 }

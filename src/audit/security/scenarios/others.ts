@@ -4,8 +4,9 @@ import { shapeOf, successOf } from '../../../api/shape.js';
 import { Ref, type ApiStep, type Chain } from '../../../api/steps.js';
 import { nameWords } from '../../../api/words.js';
 import { sent } from '../check.js';
+import { madePrivate, requestsIn } from './records.js';
 import { ASK_FOR_INTRUDER, isForAdmins, mayBeAdmin } from './rights.js';
-import { isRead, privacyOf, proseOf, requestsIn, type Case, type Passed, type Subject } from './subject.js';
+import { isRead, proseOf, type Case, type Passed, type Subject } from './subject.js';
 
 const SAYS_OWNED =
   /\b(?:(?:your|their|its|[\w]+'s) own|only (?:\w+ ){0,3}(?:owner|author|creator)|owner[ -]only|belong(?:s|ing)? to (?:the |an)?(?:\w+ ){0,2}(?:user|caller)|not yours|(?:another|other) users?'?s?|(?:caller|current user|authenticated user|signed-in user)'s|your|my)\b/i;
@@ -37,7 +38,7 @@ function isMeantPrivate(
   const isKept = (one: Endpoint): boolean => passed('other', one) === true || passed('list', one) === true;
   const saysOwned = (one: Endpoint): boolean =>
     SAYS_OWNED.test([proseOf(one), one.responses[403]?.description, successOf(one)?.description].join(' '));
-  if (privacyOf(contract, steps).size > 0 || reads.some(isKept) || saysOwned(endpoint)) return true;
+  if (madePrivate(contract, steps) || reads.some(isKept) || saysOwned(endpoint)) return true;
   if (isRead(endpoint))
     return passed('sign-in', endpoint) !== false && (403 in endpoint.responses || reads.some(saysOwned));
   // Anyone may like, follow or answer what is public.

@@ -4,6 +4,7 @@ import type { Chain } from '../../../api/steps.js';
 import { nameWords } from '../../../api/words.js';
 import { GUEST } from '../../../scenario/target.js';
 import { sent, type Check } from '../check.js';
+import { refers } from './records.js';
 import { aimless, isRead, proseOf, type Case, type Passed, type Subject } from './subject.js';
 
 /** Documents that ask for credentials everywhere do not mean these. */
@@ -15,6 +16,8 @@ const FOR_ADMINS =
 const LONE = { most: 2, closedForEach: 3 };
 
 const wordsIn = ({ path }: Endpoint): string => nameWords(path.replace(/\{.*?\}/g, '')).join(' ');
+
+const rootOf = (path: string): string => /^(?:\/(?:api|v\d+))*\/[^/]*/.exec(path)?.[0] ?? path;
 
 const saysAdmin = (endpoint: Endpoint): boolean =>
   /\/admin\w*(?:\/|$)/i.test(endpoint.path) ||
@@ -31,7 +34,7 @@ function aim(endpoint: Endpoint, { contract }: Subject, chain?: Chain): Omit<Che
   if (!isSafe && !hasIds && !isRead(endpoint)) return undefined;
   const json = endpoint.body?.encoding === 'json' ? {} : undefined;
   return {
-    setup: isSafe ? chain.setup : [],
+    setup: isSafe && refers(sent(chain.call)) ? chain.setup : [],
     values: { refused: sent(isSafe ? chain.call : { ...aimless(endpoint, contract), json }) },
     rest: isSafe && (chain.proven || chain.owned) ? [] : [{ unknownId: true }],
   };
@@ -39,11 +42,15 @@ function aim(endpoint: Endpoint, { contract }: Subject, chain?: Chain): Omit<Che
 
 function isMeantClosed(endpoint: Endpoint, { contract }: Subject, passed: Passed): boolean {
   const { endpoints } = contract;
-  if (saysAdmin(endpoint)) return true;
+  if (saysAdmin(endpoint) || passed('other', endpoint) || passed('list', endpoint)) return true;
   if (OPEN_BY_NATURE.test(wordsIn(endpoint))) return false;
   if (401 in endpoint.responses) return true;
   if (endpoint.security !== 'required') return false;
   if (!isRead(endpoint) || endpoints.some(({ security }) => security !== 'required')) return true;
+  const family = endpoints.filter(({ path }) => rootOf(path) === rootOf(endpoint.path));
+  const isClosed = (one: Endpoint): boolean => passed('sign-in', one) === true;
+  // Records that anybody may read and only users may write are a common design.
+  if (family.some((one) => !isRead(one)) && !family.filter(isRead).some(isClosed)) return false;
   const verdicts = endpoints.filter((one) => !OPEN_BY_NATURE.test(wordsIn(one))).map((one) => passed('sign-in', one));
   const [open = 0, closed = 0] = [false, true].map((verdict) => verdicts.filter((one) => one === verdict).length);
   return open <= LONE.most && closed >= open * LONE.closedForEach;
