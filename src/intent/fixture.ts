@@ -1,19 +1,25 @@
 /** Playwright's `test` and `expect`, with the `intent` fixture. */
 import path from 'node:path';
 import { expect as baseExpect, test as base, type FullConfig } from '@playwright/test';
-import { loadSettings, type IntentOptions, type Settings } from '../config/settings.js';
+import { isTrial, loadSettings, type IntentOptions, type Settings } from '../config/settings.js';
 import { watchHidden } from '../page/hidden.js';
+import { registerInventory } from '../page/inventory.js';
 import { registerEngine } from '../page/selector.js';
 import { guardReports, releaseReports } from '../redact/outgoing.js';
 import { concealPattern } from '../redact/redactor.js';
 import { createIntent, type Intent } from './api.js';
 import { finishWorker } from './cache/finish.js';
+import { Witness } from './evidence/witness.js';
 import { Session } from './session.js';
 
 export interface TestFixtures {
   intent: Intent;
   _intentStarted: number;
+  _intentWitness: Witness | undefined;
 }
+
+/** A fixture with a timeout of its own takes no time from the test's. */
+const WITNESS_TIMEOUT = 30_000;
 
 let current: Session | undefined;
 
@@ -34,6 +40,7 @@ export const test = base.extend<TestFixtures, IntentOptions & { _intentSettings:
       guardReports();
       for (const pattern of settings.redact.patterns) concealPattern(pattern);
       await registerEngine(playwright.selectors);
+      await registerInventory(playwright.selectors);
       await use(settings);
       await finishWorker(settings, worker);
     },
@@ -48,13 +55,25 @@ export const test = base.extend<TestFixtures, IntentOptions & { _intentSettings:
     { scope: 'test', box: true },
   ],
 
+  _intentWitness: [
+    async ({ baseURL, _intentSettings: { environment } }, use, testInfo) => {
+      // The debugger would stop at each of its looks.
+      const witness = isTrial() || process.env.PWDEBUG ? undefined : new Witness(testInfo, baseURL, environment?.name);
+      await use(witness);
+      await witness?.finish();
+    },
+    { auto: true, box: true, timeout: WITNESS_TIMEOUT },
+  ],
+
   context: [
-    async ({ _intentStarted: _before, context, _intentSettings: { redact } }, use) => {
+    async ({ _intentStarted: _before, context, _intentSettings: { redact }, _intentWitness }, use) => {
       const stop = redact.selectors.length > 0 ? watchHidden(context, redact.selectors) : undefined;
+      const lastLook = _intentWitness?.watch(context);
       await use(context);
       await stop?.();
+      await lastLook?.();
     },
-    { scope: 'test', box: true },
+    { scope: 'test', box: true, timeout: WITNESS_TIMEOUT },
   ],
 
   intent: [
@@ -69,14 +88,17 @@ export const test = base.extend<TestFixtures, IntentOptions & { _intentSettings:
   ],
 });
 
-/** Playwright's `expect`. A check made with it backs the heals before it, as `intent.expect` does. */
-export const expect: typeof baseExpect = new Proxy(baseExpect, {
-  apply(target, self, args): unknown {
-    current?.ledger.confirm();
-    return Reflect.apply(target, self, args);
-  },
-  get(target, key): unknown {
-    if (key === 'soft' || key === 'poll') current?.ledger.confirm();
-    return Reflect.get(target, key);
-  },
-});
+/** A check made with the `expect` that this returns backs the heals before it, as `intent.expect` does. */
+export const confirming = <Expect extends (...args: never[]) => unknown>(plain: Expect): Expect =>
+  new Proxy(plain, {
+    apply(target, self, args): unknown {
+      current?.ledger.confirm();
+      return Reflect.apply(target, self, args);
+    },
+    get(target, key): unknown {
+      if (key === 'soft' || key === 'poll') current?.ledger.confirm();
+      return Reflect.get(target, key);
+    },
+  });
+
+export const expect: typeof baseExpect = confirming(baseExpect);

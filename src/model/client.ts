@@ -15,9 +15,10 @@ const PLAIN = 'plain-models';
 export async function askModel<Reply>(context: ModelContext, call: ModelCall<Reply>): Promise<Reply> {
   const { run, model } = context;
   const schema = jsonSchemaOf(call.schema);
+  const images = (call.images ?? []).map((url) => ({ type: 'image_url' as const, image_url: { url } }));
   const messages: Body['messages'] = [
     { role: 'system', content: `${call.system}\nReply with JSON only: ${sketchOf(schema)}` },
-    { role: 'user', content: call.user },
+    { role: 'user', content: images.length > 0 ? [{ type: 'text', text: call.user }, ...images] : call.user },
   ];
   const extras: Partial<Body> = {
     response_format: { type: 'json_schema', json_schema: { name: 'reply', strict: true, schema } },

@@ -21,6 +21,8 @@ export interface ModelCall<Reply> {
   purpose: string;
   system: string;
   user: string;
+  /** Data URLs, shown after the text. */
+  images?: string[];
   schema: ZodMiniType<Reply>;
   /** What is wrong with a reply that fits the schema, for the model's one attempt to repair it. */
   objection?: (reply: Reply) => string | undefined;

@@ -1,73 +1,76 @@
-/** `intentwright/reporter`: writes intentwright-report/, and says in the terminal what healed. */
-import fs from 'node:fs';
+/** `intentwright/reporter`: says why each test failed, and writes intentwright-report/. It never throws. */
 import path from 'node:path';
-import type { FullConfig, Reporter, TestCase, TestResult } from '@playwright/test/reporter';
-import { ATTACHMENT, type TestRecord } from '../intent/attachment.js';
-import { reportOf, writeOutcome } from '../intent/cache/outcome.js';
-import { pathFrom } from '../store/files.js';
+import type {
+  FullConfig,
+  FullResult,
+  Reporter,
+  Suite,
+  TestCase,
+  TestError,
+  TestResult,
+} from '@playwright/test/reporter';
+import { isTrial } from '../config/settings.js';
 import { announceRun } from '../store/run.js';
-import { counted, showHeals } from './heals.js';
-import { TRIAL_VARIABLE } from './types.js';
+import { Tally } from './tally.js';
 
-const MOST_SHOWN = 3;
-
-type Attachment = TestResult['attachments'][number];
-
-function recordIn({ body, path: file }: Attachment): TestRecord {
-  const record = JSON.parse((body ?? fs.readFileSync(file ?? '')).toString()) as TestRecord;
-  if (record.version !== 1)
-    throw new Error('the tests ran with a newer intentwright. Run: npm install --save-dev intentwright@latest');
-  return record;
-}
+/** The tests of the `generate` project are ours, and tell of their work in their own way. */
+const isOurs = ({ location }: TestCase): boolean => /[\\/]dist[\\/]generate\.js$/.test(location.file);
 
 export default class IntentReporter implements Reporter {
-  readonly #attachments: Attachment[] = [];
-  readonly #notes: string[] = [];
-  /** Undefined when tests are only listed. */
-  #root: string | undefined;
+  readonly #errors: TestError[] = [];
+  /** Undefined when there is nothing to report on, as when tests are only listed. */
+  #run: { root: string; config: FullConfig; suite: Suite; tally: Tally } | undefined;
+  #text = '';
 
   /** So that Playwright still adds its own terminal reporter. */
   printsToStdio(): boolean {
     return false;
   }
 
-  onBegin(config: FullConfig): void {
+  onBegin(config: FullConfig, suite: Suite): void {
     if (config.argv?.includes('--list')) return;
     announceRun();
-    if (process.env[TRIAL_VARIABLE]) return;
-    this.#root = config.configFile ? path.dirname(config.configFile) : config.rootDir;
+    if (isTrial() || suite.allTests().some(isOurs)) return;
+    const root = config.configFile ? path.dirname(config.configFile) : config.rootDir;
+    this.#run = { root, config, suite, tally: new Tally(root) };
+    // While the workers start.
+    import('./finish.js').then(({ prepare }) => prepare(root)).catch(() => undefined);
   }
 
-  onTestEnd(_test: TestCase, { attachments }: TestResult): void {
-    this.#attachments.push(...attachments.filter(({ name }) => name === ATTACHMENT));
-  }
-
-  async onEnd(): Promise<void> {
-    // An error thrown from here would fail a run whose tests have passed.
+  onTestEnd(test: TestCase, result: TestResult): void {
     try {
-      if (this.#root !== undefined) await this.#write(this.#root);
+      this.#run?.tally.add(test, result);
     } catch (error) {
-      this.#notes.push(`intentwright could not write its report: ${(error as Error).message}`);
+      this.#text = `intentwright could not read the evidence of a test: ${(error as Error).message}`;
     }
   }
 
-  async #write(root: string): Promise<void> {
-    const records = this.#attachments.map(recordIn);
-    const report = reportOf(records);
-    const { heals } = report;
-    if (heals.length > 0)
-      this.#notes.push(
-        `intentwright healed ${counted(heals.length, 'step')}. Review with: npx intentwright heals`,
-        showHeals(heals, MOST_SHOWN),
-      );
-    const patch = await writeOutcome(root, report, records);
-    if (patch && heals.length > 0)
-      this.#notes.push(`The step caches were left alone. To update them: git apply ${pathFrom(process.cwd(), patch)}`);
+  onError(error: TestError): void {
+    this.#errors.push(error);
+  }
+
+  async onEnd(result: FullResult): Promise<{ status: 'passed' } | undefined> {
+    if (!this.#run) return undefined;
+    // An error thrown from here would fail a run whose tests have passed.
+    try {
+      const { finish } = await import('./finish.js');
+      const { text, excused } = await finish({
+        ...this.#run,
+        result,
+        tests: this.#run.suite.allTests(),
+        errors: this.#errors,
+      });
+      this.#text = [this.#text, text].filter(Boolean).join('\n\n');
+      return excused ? { status: 'passed' } : undefined;
+    } catch (error) {
+      this.#text = `intentwright could not write its report: ${(error as Error).message}`;
+      return undefined;
+    }
   }
 
   /** After Playwright's own summary, and apart from standard output, where another reporter may be printing JSON. */
   onExit(): Promise<void> {
-    if (this.#notes.length > 0) console.error(`\n${this.#notes.join('\n\n')}\n`);
+    if (this.#text) console.error(`\n${this.#text}\n`);
     return Promise.resolve();
   }
 }

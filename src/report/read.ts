@@ -1,12 +1,12 @@
 /** Reads report.json. */
 import path from 'node:path';
-import { REPORT_FILE, REPORT_FOLDER, REPORT_VERSION } from '../intent/cache/outcome.js';
+import { REPORT_FILE, reportFolder, REPORT_VERSION } from '../intent/cache/outcome.js';
 import { readText } from '../store/files.js';
 import type { ClassifiedRun } from './types.js';
 
 /** The report of the project's last run. Throws if there is none that this version can use. */
 export function readReport<Report extends ClassifiedRun = ClassifiedRun>(root: string): Report {
-  const file = path.join(root, REPORT_FOLDER, REPORT_FILE);
+  const file = path.join(reportFolder(root), REPORT_FILE);
   const advice = 'Run the tests with intentwright/reporter among the reporters first.';
   const text = readText(file);
   if (text === undefined) throw new Error(`There is no ${file}. ${advice}`);

@@ -2,8 +2,7 @@
 import type { Report as HealsAndUsage } from '../intent/cache/outcome.js';
 import type { Cause, Failure, TestIdentity, Touches } from '../triage/types.js';
 
-/** Set for a run that only tries something out. The reporter then writes no report and no state. */
-export const TRIAL_VARIABLE = 'INTENTWRIGHT_TRIAL';
+export { TRIAL_VARIABLE } from '../config/settings.js';
 
 export interface RunFacts {
   /** It sorts by time, and is safe in a file's name. */
@@ -18,6 +17,8 @@ export interface RunFacts {
   trigger: string;
   /** Set for one shard of a run whose verdicts are left to `merge-reports`. */
   shard?: { current: number; total: number };
+  /** Only quarantined tests failed, so the run exits with 0. */
+  excused?: boolean;
 }
 
 /** Each test counts once, however often it was tried. */

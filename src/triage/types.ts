@@ -19,6 +19,8 @@ export interface TestIdentity extends Place {
   title: string;
   /** The titles of its `describe` blocks, then its own. */
   titlePath: string[];
+  /** Absent where the settings name none. */
+  environment?: string;
 }
 
 export interface Evidence {

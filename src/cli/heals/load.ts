@@ -7,6 +7,7 @@ import { variantSchema } from '../../intent/cache/format.js';
 import {
   REPORT_FILE,
   REPORT_FOLDER,
+  reportFolder,
   REPORT_VERSION,
   reportOf,
   STATUSES,
@@ -61,7 +62,7 @@ export function downloadedHeals(from: string): ReportedHeal[] {
 
 /** The heals of the last run, and those of earlier runs that are still unconfirmed. */
 export function localHeals(root: string): ReportedHeal[] {
-  const file = path.join(root, REPORT_FOLDER, REPORT_FILE);
+  const file = path.join(reportFolder(root), REPORT_FILE);
   const last = fs.existsSync(file) ? readReport(file) : [];
   const known = new Set(last.map(healKey));
   const { heals } = reportOf([{ version: 1, passed: true, written: false, changes: readUnconfirmed(root), usage: [] }]);

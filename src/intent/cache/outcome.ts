@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { ignoredFolder } from '../../store/files.js';
+import type { UsageRow } from '../../store/usage.js';
 import type { TestRecord } from '../attachment.js';
 import type { Change, Heal } from './format.js';
 import { groupBy } from './group.js';
@@ -11,6 +12,10 @@ export const REPORT_VERSION = 1;
 export const REPORT_FOLDER = 'intentwright-report';
 export const REPORT_FILE = 'report.json';
 export const PATCH_FILE = 'heals.patch';
+
+/** Runs side by side each name their own folder. */
+export const reportFolder = (root: string): string =>
+  path.resolve(root, process.env.INTENTWRIGHT_REPORT_DIR || REPORT_FOLDER);
 
 /** From the least settled to the most. */
 export const STATUSES = ['unconfirmed', 'proposed', 'saved'] as const;
@@ -63,28 +68,29 @@ function healsIn(records: TestRecord[]): ReportedHeal[] {
     }));
 }
 
-export function reportOf(records: TestRecord[]): Report {
-  const rows = records.flatMap((record) => record.usage);
+export function usageOf(rows: UsageRow[]): Report['usage'] {
   const total = (field: 'promptTokens' | 'completionTokens' | 'cost'): number =>
     rows.reduce((sum, row) => sum + (row[field] ?? 0), 0);
   const unpriced = rows.some((row) => row.cost === null && row.promptTokens + row.completionTokens > 0);
   return {
-    version: REPORT_VERSION,
-    heals: healsIn(records),
-    usage: {
-      calls: rows.length,
-      promptTokens: total('promptTokens'),
-      completionTokens: total('completionTokens'),
-      cost: unpriced ? null : total('cost'),
-    },
+    calls: rows.length,
+    promptTokens: total('promptTokens'),
+    completionTokens: total('completionTokens'),
+    cost: unpriced ? null : total('cost'),
   };
 }
+
+export const reportOf = (records: TestRecord[]): Report => ({
+  version: REPORT_VERSION,
+  heals: healsIn(records),
+  usage: usageOf(records.flatMap((record) => record.usage)),
+});
 
 export const formatReport = (report: Report): string => `${JSON.stringify(report, null, 2)}\n`;
 
 /** Replaces the files of the run before. Returns the patch's path, if there is one. */
 export async function writeOutcome(root: string, report: Report, records: TestRecord[]): Promise<string | undefined> {
-  const folder = ignoredFolder(path.join(root, REPORT_FOLDER));
+  const folder = ignoredFolder(reportFolder(root));
   const file = path.join(folder, PATCH_FILE);
   fs.rmSync(file, { force: true });
   fs.writeFileSync(path.join(folder, REPORT_FILE), formatReport(report));

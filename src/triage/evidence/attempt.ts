@@ -1,0 +1,66 @@
+/** What the reporter can tell of any attempt, cheaply enough to do it for every test of a green run. */
+import fs from 'node:fs';
+import type { TestCase, TestResult } from '@playwright/test/reporter';
+import {
+  bareURL,
+  isContent,
+  isSuccess,
+  OBSERVATION,
+  type Exchange,
+  type Observation,
+} from '../../intent/evidence/observation.js';
+import { variablesOf } from '../../intent/evidence/variables.js';
+import { hash } from '../../page/text.js';
+import { deedsOf, type Deed } from './steps.js';
+
+export function attached({ attachments }: TestResult, name: string): Buffer | undefined {
+  const { body, path: file } = attachments.findLast((one) => one.name === name) ?? {};
+  return body ?? (file && fs.existsSync(file) ? fs.readFileSync(file) : undefined);
+}
+
+/** Undefined for a test that ran without the fixture, or with a version of it that this one cannot read. */
+export function observationOf(result: TestResult): Observation | undefined {
+  try {
+    const observation = JSON.parse(attached(result, OBSERVATION)?.toString() ?? 'null') as Observation | null;
+    return observation?.version === 1 ? observation : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Stands for the base URL of a project where that is not known, as in a merged report. */
+export const standInFor = (project: string): string => `http://${hash(project)}.invalid`;
+
+export function baseURLOf(test: TestCase, known: string | undefined): string {
+  const project = test.parent.project();
+  return [known, project?.use.baseURL].find((url) => url && URL.canParse(url)) ?? standInFor(project?.name ?? '');
+}
+
+/** The visits and calls that a test went on from, which were answered as it wished. */
+export const assumedOf = (deeds: Deed[], base: string): Exchange[] =>
+  deeds.flatMap(({ kind, url, method = 'GET' }) => {
+    const href = kind === 'visit' || kind === 'call' ? URL.parse(url ?? '', base)?.href : undefined;
+    return href?.startsWith('http')
+      ? [{ method, url: bareURL(href), kind: kind === 'call' ? 'api' : 'document', status: 200, assumed: true }]
+      : [];
+  });
+
+export interface Seen {
+  base: string;
+  observation?: Observation;
+  exchanges: Exchange[];
+  variables: Record<string, boolean>;
+}
+
+export function seenIn(test: TestCase, result: TestResult): Seen {
+  const observation = observationOf(result);
+  const base = baseURLOf(test, observation?.baseURL);
+  const exchanges = observation?.exchanges ?? assumedOf(deedsOf(result.steps), base);
+  return { base, observation, exchanges, variables: observation?.variables ?? variablesOf(test.location.file) };
+}
+
+export const originOf = (url: string | undefined): string => /^\w+:\/\/[^/#]*/.exec(url ?? '')?.[0] ?? '';
+
+/** The origins that served a page or a call. */
+export const answering = (exchanges: Exchange[]): string[] =>
+  exchanges.filter((one) => isSuccess(one) && isContent(one)).map(({ url }) => originOf(url));

@@ -1,0 +1,141 @@
+/** Gathers all that is known of one failed attempt: from the fixture, else from a trace, else from Playwright's own files. */
+import type { TestCase, TestError, TestResult } from '@playwright/test/reporter';
+import { SCREENSHOT, type Activity } from '../../intent/evidence/observation.js';
+import { variablesOf } from '../../intent/evidence/variables.js';
+import type { Inventory } from '../../page/inventory.js';
+import { clip } from '../../page/text.js';
+import type { LastPass } from '../baselines.js';
+import { parseAria, textOf } from './aria.js';
+import { attached, baseURLOf, observationOf, standInFor } from './attempt.js';
+import type { Sources } from './code.js';
+import { withInferred } from './inferred.js';
+import { problemOf, tellingErrors, type Problem } from './problem.js';
+import { deedsUntil, type Deed } from './steps.js';
+import { pictureIn, readTrace, type Traced } from './trace.js';
+
+const MOST_SNAPSHOT = 100_000;
+const SHORT_SNAPSHOT = 1000;
+const MOST_ERRORS = 10;
+
+/** Nothing here is redacted yet, unless a worker did it. */
+export interface Facts extends Activity {
+  project: string;
+  /** The URL that relative ones start from. */
+  base: string;
+  error: TestError;
+  /** The first error. */
+  problem: Problem;
+  /** Soft assertions and hooks make more. */
+  laterProblems: Problem[];
+  deeds: Deed[];
+  /** Who recorded the network and the console. */
+  witness?: 'fixture' | 'trace';
+  snapshot?: string;
+  /** The snapshot is of the `whole` page, of one element, or `rough`: made from a trace, with what a style hides. */
+  extent: 'whole' | 'element' | 'rough';
+  inventory?: Inventory;
+  variables: Record<string, boolean>;
+  /** The test's code, and the statement that failed. */
+  source: string;
+  statement: string;
+  lastPass?: LastPass;
+  screenshot: () => Uint8Array | undefined;
+}
+
+/** For an assertion on an element that it found, Playwright's snapshot is of that element alone. */
+function errorContextOf(result: TestResult, { absent }: Problem): { whole?: string; part?: string } {
+  const text = attached(result, 'error-context')?.toString().replace(/\r\n/g, '\n') ?? '';
+  const [, heading, yaml] = /^(# Page snapshot\n\n)?```yaml\n([^]*?)\n```$/m.exec(text) ?? [];
+  const snapshot = yaml && clip(yaml, MOST_SNAPSHOT);
+  return heading || absent ? { whole: snapshot } : { part: snapshot };
+}
+
+function traceOf({ attachments }: TestResult, warn: (note: string) => void): Traced | undefined {
+  const file = attachments.find(({ name }) => name === 'trace')?.path;
+  try {
+    return file ? readTrace(file) : undefined;
+  } catch (error) {
+    warn(`A trace could not be read, so its evidence is missing: ${(error as Error).message}`);
+    return undefined;
+  }
+}
+
+/** A gateway's own page is a short one. */
+function shortTextOf(snapshot: string | undefined): string | undefined {
+  if (snapshot === undefined) return undefined;
+  const tops = parseAria(snapshot.length < SHORT_SNAPSHOT ? snapshot : '').filter(({ parent }) => !parent);
+  return tops.map(textOf).join(' ');
+}
+
+/** Apart from `factsOf`, so that it holds on to nothing of the trace. */
+function screenshotOf(result: TestResult, frame: Traced['picture']): Facts['screenshot'] {
+  const name = result.attachments.find((one) => one.name === 'screenshot' || one.name === SCREENSHOT)?.name;
+  return () => (name ? attached(result, name) : frame && pictureIn(frame));
+}
+
+const NOTHING: Activity = { exchanges: [], pageErrors: [], console: [], confirms: [] };
+
+export function factsOf(
+  test: TestCase,
+  result: TestResult,
+  sources: Sources,
+  lastPass: LastPass | undefined,
+  warn: (note: string) => void,
+): Facts {
+  const [error = { message: 'The test failed with no error.' }, ...later] = tellingErrors(result.errors).slice(
+    0,
+    MOST_ERRORS,
+  );
+  const [problem, deeds] = [problemOf(error), deedsUntil(result.steps, error.message)];
+  const observation = observationOf(result);
+  // The fixture does not see a page of a context that the test made itself.
+  const isWatched = observation && (observation.url ?? !deeds.some(({ kind }) => kind === 'visit'));
+  // A trace is not redacted, and only the worker knows the secrets.
+  const trace = observation ? undefined : traceOf(result, warn);
+  const { whole = observation?.ariaSnapshot, part } = observation?.ariaSnapshot ? {} : errorContextOf(result, problem);
+  const snapshot = whole ?? trace?.outline();
+  const activity = isWatched ? observation : trace;
+  const base = baseURLOf(test, observation?.baseURL ?? trace?.baseURL);
+  const shown = shortTextOf(snapshot) ?? problem.received ?? '';
+  const exchanges = withInferred(activity?.exchanges, problem, deeds, base, shown);
+  const { pageErrors, console, confirms, url } = activity ?? NOTHING;
+  return {
+    exchanges,
+    pageErrors,
+    console,
+    confirms,
+    base,
+    error,
+    problem,
+    deeds,
+    lastPass,
+    url: url?.startsWith('http') ? url : exchanges.findLast(({ kind }) => kind === 'document')?.url,
+    project: test.parent.project()?.name ?? '',
+    laterProblems: later.map(problemOf),
+    witness: activity && (trace ? 'trace' : 'fixture'),
+    snapshot: snapshot ?? part,
+    extent: whole !== undefined ? 'whole' : snapshot === undefined ? 'element' : 'rough',
+    inventory: observation?.inventory,
+    variables: observation?.variables ?? variablesOf(test.location.file),
+    source: sources.testAt(test.location),
+    statement: error.location ? sources.statementAt(error.location) : '',
+    screenshot: screenshotOf(result, trace?.picture),
+  };
+}
+
+/** Of an error outside any test there is only the error. */
+export const factsOfError = (error: TestError, sources: Sources): Facts => ({
+  ...NOTHING,
+  exchanges: withInferred(undefined, problemOf(error), [], standInFor(''), ''),
+  project: '',
+  base: standInFor(''),
+  error,
+  problem: problemOf(error),
+  laterProblems: [],
+  deeds: [],
+  extent: 'element',
+  variables: error.location ? variablesOf(error.location.file) : {},
+  source: '',
+  statement: error.location ? sources.statementAt(error.location) : '',
+  screenshot: () => undefined,
+});

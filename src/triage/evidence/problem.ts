@@ -1,0 +1,100 @@
+/** Takes one of Playwright's errors, or one of a step's, apart. Pure. */
+import { stripVTControlCharacters } from 'node:util';
+import type { TestError } from '@playwright/test/reporter';
+import { clip } from '../../page/text.js';
+import { unquoted } from './aria.js';
+
+const MOST_READ = 50_000;
+
+export interface Problem {
+  /** Without the call log. */
+  message: string;
+  callLog: string[];
+  /** The Playwright call that threw, such as `locator.click`. */
+  call?: string;
+  /** The assertion that failed, such as `toHaveText`. */
+  matcher?: string;
+  negated: boolean;
+  locator?: string;
+  /** The locator found nothing. */
+  absent: boolean;
+  expected?: string;
+  received?: string;
+  /** The lines of a diff, each starting with `-`, `+` or a space. */
+  diff: string[];
+}
+
+const STEP_CHECK =
+  /^Expected (.*?) (not )?to (show|contain|be|have) (?:the value )?(.*), but it (?:shows |has |is )(.*)\.$/m;
+const STEP_MATCHERS: Record<string, string> = { 'the URL': 'toHaveURL', 'the title': 'toHaveTitle' };
+
+/** A step names its target in words, and may say what it was recorded as. */
+function fromStep(message: string): Partial<Problem> {
+  const [, subject = '', not, verb, expected = '', received = ''] = STEP_CHECK.exec(message) ?? [];
+  const recorded = /(?:It was recorded as (.*)\.$|The recorded target, (.*\)), )/m.exec(message);
+  const sought = /^Could not find (?:the )?"?(.*?)"?\. /m.exec(message)?.[1];
+  if (verb === undefined) {
+    const locator = recorded?.[1] ?? recorded?.[2] ?? (sought && `getByText(${JSON.stringify(sought)})`);
+    return { locator, absent: sought !== undefined, call: 'step' };
+  }
+  if (subject.startsWith('"') && expected === 'shown' && !not)
+    return { matcher: 'toBeVisible', locator: `getByText(${subject})`, absent: true };
+  const matcher = STEP_MATCHERS[subject] ?? (verb === 'show' || verb === 'contain' ? 'toContainText' : 'toHold');
+  return { matcher, negated: Boolean(not), expected: unquoted(expected), received: unquoted(received) };
+}
+
+const withCauses = ({ message, value, cause }: TestError): string =>
+  `${message ?? value ?? 'Unknown error'}${cause ? `\n[cause]: ${withCauses(cause)}` : ''}`;
+
+export function problemOf(error: TestError): Problem {
+  const whole = stripVTControlCharacters(clip(withCauses(error), MOST_READ));
+  const [told = '', log = ''] = whole.split(/\n\s*Call log:\n/, 2);
+  const message = told.trim();
+  const callLog = log.split('\n').filter((line) => line.trim());
+  const [, not, matcher] = /\bexpect\([^)]*\)\.(?:(?:resolves|rejects)\.)?(not\.)?(to\w+)/.exec(message) ?? [];
+  const side = (name: string): string | undefined => {
+    const value = new RegExp(`^${name}(?: (?:string|substring|pattern|length|value|path))?: +(.*)$`, 'm').exec(
+      message,
+    )?.[1];
+    return value && unquoted(value);
+  };
+  const locator =
+    /^Locator: +(.*)$/m.exec(message)?.[1] ??
+    /strict mode violation: (.*) resolved to \d+ elements/.exec(message)?.[1] ??
+    /waiting for ((?:getBy|locator|frameLocator).*\))(?: to be \w+)?$/m.exec(log)?.[1];
+  const wasFound = /resolved to (?!0 elements)/.test(whole);
+  const problem: Problem = {
+    message,
+    callLog,
+    call: /^(?:\w*Error: )?([a-z]\w+\.\w+): /.exec(message)?.[1],
+    matcher,
+    negated: Boolean(not),
+    locator,
+    absent: locator !== undefined && !not && !wasFound,
+    expected: side('Expected'),
+    received: side('Received'),
+    diff: /^\+ Received.*\n\n([^]*)/m.exec(message)?.[1]?.split('\n') ?? [],
+  };
+  return /^(?:Error: )?Step failed: /.test(message) ? { ...problem, ...fromStep(message) } : problem;
+}
+
+/** A test that runs out of time has an error that says only that, and often another that says what it was waiting for. */
+export function tellingErrors(errors: TestError[]): TestError[] {
+  const telling = errors.filter(
+    ({ message = '' }) => !/^Test timeout of \d+ms exceeded/.test(stripVTControlCharacters(message)),
+  );
+  return telling.length > 0 ? telling : errors;
+}
+
+/** The two sides of a diff. */
+export const sidesOf = (diff: string[]): [expected: string[], received: string[]] => [
+  diff.filter((line) => !line.startsWith('+')).map((line) => line.slice(1).trim()),
+  diff.filter((line) => !line.startsWith('-')).map((line) => line.slice(1).trim()),
+];
+
+/** The line that says most. */
+export const headlineOf = ({ message }: Pick<Problem, 'message'>): string =>
+  message
+    .replace(/^(?:Error: )?(Step failed: .*)\n/, '$1: ')
+    .replace(/^\w*Error: /, '')
+    .split('\n', 1)[0] ?? '';

@@ -1,0 +1,48 @@
+/** evidence.json: the causes of the last run as the rules left them, from which `analyze-failure` decides again. */
+import fs from 'node:fs';
+import path from 'node:path';
+import { reportFolder } from '../intent/cache/outcome.js';
+import { ignoredFolder, pathFrom, readText } from '../store/files.js';
+import type { Suspect } from './suspects.js';
+
+const VERSION = 1;
+const FILE = 'evidence.json';
+const SCREENSHOTS = 'screenshots';
+const PNG = 0x89;
+
+export function clearEvidence(root: string): void {
+  for (const name of [FILE, SCREENSHOTS])
+    fs.rmSync(path.join(reportFolder(root), name), { recursive: true, force: true });
+}
+
+export function keepScreenshot(root: string, name: string, image: Uint8Array): string {
+  const file = path.join(
+    ignoredFolder(reportFolder(root)),
+    SCREENSHOTS,
+    `${name}.${image[0] === PNG ? 'png' : 'jpeg'}`,
+  );
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(file, image);
+  return pathFrom(root, file);
+}
+
+export function writeEvidence(root: string, run: string, suspects: Suspect[]): void {
+  fs.writeFileSync(
+    path.join(ignoredFolder(reportFolder(root)), FILE),
+    JSON.stringify({ version: VERSION, run, suspects }),
+  );
+}
+
+export function readEvidence(root: string, run: string): Suspect[] {
+  const file = path.join(reportFolder(root), FILE);
+  const unusable = (cause?: unknown): Error =>
+    new Error(`${file} is missing, damaged, or not of the run in report.json. Run the tests again.`, { cause });
+  let kept: { version?: number; run?: string; suspects?: Suspect[] } | null;
+  try {
+    kept = JSON.parse(readText(file) ?? '') as typeof kept;
+  } catch (cause) {
+    throw unusable(cause);
+  }
+  if (kept?.version !== VERSION || kept.run !== run || !Array.isArray(kept.suspects)) throw unusable();
+  return kept.suspects;
+}

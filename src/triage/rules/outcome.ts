@@ -1,0 +1,96 @@
+/** The last word on a failure that no other rule explains: the app did not do what the test says. Pure. */
+import { routePattern } from '../../store/routes.js';
+import { headlineOf } from '../evidence/problem.js';
+import { steady } from '../marks.js';
+import { isWithin, kinship } from '../names.js';
+import { leakedField } from './fields.js';
+import type { Scene } from './scene.js';
+import { DECISIVE, exchangeEvidence, line, quoted, type Sign } from './sign.js';
+
+const STUCK: [RegExp, string][] = [
+  [/element is not enabled|is disabled\./, 'stays disabled'],
+  [/intercepts pointer events|is behind a dialog or an overlay/, 'stays covered by another element'],
+  [/element is not visible/, 'stays hidden'],
+  [/element is not editable/, 'stays read-only'],
+  [/did not change its state/, 'does not change when it is clicked'],
+  [/did not find some options/, 'lacks the option'],
+];
+const PICTURES = ['toHaveScreenshot', 'toMatchSnapshot', 'toMatchAriaSnapshot'];
+/** So short a value says too little to tell one check from another. */
+const SHORT = 5;
+
+function mismatch(scene: Scene): Sign {
+  const { problem, error, lastPass } = scene.facts;
+  const { locator, matcher, negated, expected = '', received = '', diff } = problem;
+  const { call, where } = scene;
+  const changed = diff.filter((one) => /^[-+]/.test(one));
+  const subject = locator ? line(locator, 80) : (where ?? 'The check');
+  const isAnonymous = !locator && !call && changed.length === 0 && expected.length <= SHORT && received.length <= SHORT;
+  const place =
+    isAnonymous && error.location ? `${error.location.file.replace(/.*[\\/]/, '')}:${error.location.line}` : undefined;
+  const isPair = problem.expected !== undefined && problem.received !== undefined;
+  const isOpen = call !== undefined && /^40[13]$/.test(expected) && /^2\d\d$/.test(received);
+  const leaked = leakedField(scene);
+  const found = leaked
+    ? `gives out ${leaked}`
+    : isPair
+      ? `gives ${quoted(received)} where the test expects ${negated ? 'anything but ' : ''}${quoted(expected)}`
+      : changed.length > 0
+        ? `differs from what the test expects (${line(changed.join(' '), 100)})`
+        : `fails the check ${matcher ?? ''}`;
+  const wasShown = scene.before?.some(({ name }) => name === received);
+  const mayBeCopy =
+    /Text$|Title$/.test(matcher ?? '') &&
+    !wasShown &&
+    scene.actions.length === 0 &&
+    isWithin(kinship(expected, received), 'related');
+  const isUndecided = PICTURES.includes(matcher ?? '') || mayBeCopy;
+  return {
+    says: isUndecided ? 'UNCLASSIFIED' : 'REAL_BUG',
+    confidence: isUndecided ? 0 : isOpen || leaked ? 0.85 : lastPass ? 0.7 : DECISIVE,
+    key: ['check', where, locator, matcher, steady(expected), place, place && headlineOf(problem)],
+    detail: steady([received, ...changed].join()),
+    title: line(`${subject} ${found}`, 140),
+    reason: `${subject} ${found}${isUndecided ? ', and the evidence does not say whether that is intended' : ', and nothing shows that the change is intended'}.`,
+    evidence: call && !call.assumed ? exchangeEvidence(scene, call) : [],
+    category: isOpen || leaked ? 'security' : undefined,
+    severity: isOpen || leaked ? 'critical' : undefined,
+  };
+}
+
+export function outcome(scene: Scene): Sign {
+  const { problem, deeds, lastPass } = scene.facts;
+  const { message, callLog, locator, matcher } = problem;
+  const headline = headlineOf(problem);
+  const twice = /strict mode violation|elements match .* equally well/.test(message);
+  const stuck = STUCK.find(([sign]) => sign.test([message, ...callLog].join('\n')))?.[1];
+  const subject = line(locator ?? deeds.at(-1)?.text ?? 'The element', 80);
+  if (twice || (stuck && !matcher)) {
+    const title = `${subject} ${twice ? 'matches several elements' : stuck}`;
+    const says = lastPass || !twice ? 'REAL_BUG' : 'UNCLASSIFIED';
+    const reason = `${title}${lastPass ? ', as it did not when the test last passed' : ''}.`;
+    return {
+      says,
+      confidence: says === 'REAL_BUG' ? 0.65 : 0,
+      key: ['stuck', scene.route, subject, stuck],
+      title,
+      reason,
+      evidence: [],
+    };
+  }
+  if (matcher ?? problem.expected) return mismatch(scene);
+  const isWait = /timeout/i.test(headline);
+  const last = deeds.at(-1);
+  return {
+    says: 'UNCLASSIFIED',
+    confidence: 0,
+    key: [
+      'error',
+      steady(headline),
+      isWait ? [scene.where, last?.url ? routePattern(last.url) : steady(last?.text ?? '')] : undefined,
+    ],
+    title: line(headline, 140),
+    reason: `No rule explains ${quoted(headline)}.`,
+    evidence: [],
+  };
+}

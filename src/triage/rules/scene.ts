@@ -1,0 +1,134 @@
+/** One failure as the rules see it: its facts, held against its last pass and the rest of the run. Pure. */
+import { isSuccess, type Exchange, type Message } from '../../intent/evidence/observation.js';
+import type { Item } from '../../page/inventory.js';
+import { keyOf, steadyWords } from '../../page/text.js';
+import { placeAt, routePattern } from '../../store/routes.js';
+import { parseAria, type AriaNode } from '../evidence/aria.js';
+import { originOf } from '../evidence/attempt.js';
+import type { Facts } from '../evidence/facts.js';
+import { parseLocator, type Part } from '../evidence/locator.js';
+import type { Deed } from '../evidence/steps.js';
+import { exchangeMark, messageMark } from '../marks.js';
+
+/** What the other tests of the run tell. */
+export interface Surroundings {
+  /** The origins that served a page or a call. */
+  up: Set<string>;
+  /** The origins on which a test passed. */
+  proven: Set<string>;
+  /** By origin, the routes that a gateway, a limiter or a dropped connection kept tests from. */
+  down: Map<string, Set<string>>;
+  /** The marks of the errors that passing tests met. */
+  noise: Set<string>;
+}
+
+/** The test itself cancelled it, by leaving the page or with a route. */
+const CANCELLED = /ERR_ABORTED|NS_BINDING_ABORTED|cancel|BLOCKED_BY_CLIENT/i;
+/** The browser's echo of a request, which is evidence by itself. */
+const ECHO = /^Failed to load resource/;
+
+const FAMILIES: Record<string, string[]> = {
+  control: ['button', 'link', 'menuitem', 'tab'],
+  field: ['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider', 'listbox'],
+  toggle: ['checkbox', 'switch', 'radio', 'menuitemcheckbox'],
+  dialog: ['dialog', 'alertdialog'],
+  image: ['img'],
+};
+
+/** Roles of one family can do each other's work. */
+export const familyOf = (role: string): string =>
+  Object.keys(FAMILIES).find((family) => FAMILIES[family]?.includes(role)) ?? 'text';
+
+/** Text is the same text when only its figures differ, as a date's do. */
+const nameKey = ({ role, name }: Item): string =>
+  `${familyOf(role)} ${familyOf(role) === 'text' ? steadyWords(name).join() : keyOf(name)}`;
+
+export class Scene {
+  readonly facts: Facts;
+  readonly run: Surroundings;
+  /** The origin of the app. */
+  readonly site: string;
+  readonly route: string | undefined;
+  /** What went wrong and did not when the test passed. */
+  readonly troubles: Exchange[];
+  readonly pageErrors: Message[];
+  readonly console: Message[];
+  /** It is known what went wrong when the test passed, so whatever is left is new. */
+  readonly knowsNoise: boolean;
+  /** All that this page showed when the test last passed. */
+  readonly before: Item[] | undefined;
+  #page: AriaNode[] | undefined;
+
+  constructor(facts: Facts, run: Surroundings) {
+    const { exchanges, base, lastPass, url, inventory } = facts;
+    this.facts = facts;
+    this.run = run;
+    this.site = originOf(exchanges.find(({ kind }) => kind === 'document')?.url ?? exchanges.at(-1)?.url ?? base);
+    this.route = url && routePattern(url);
+    this.knowsNoise = lastPass?.marks !== undefined;
+    const noise = lastPass?.marks ? new Set(lastPass.marks) : run.noise;
+    const isNew = (message: Message): boolean => !noise.has(messageMark(message)) && !ECHO.test(message.text);
+    // That another test got by without a request of the app's says nothing of this one.
+    const isNoise = (one: Exchange): boolean =>
+      (this.knowsNoise || !this.isOwn(one.url)) && noise.has(exchangeMark(one, base));
+    this.troubles = exchanges.filter((one) => !isSuccess(one) && !CANCELLED.test(one.failure ?? '') && !isNoise(one));
+    this.pageErrors = facts.pageErrors.filter(isNew);
+    this.console = facts.console.filter(isNew);
+    const pages = lastPass?.pages.filter((page) => page.url === this.route) ?? [];
+    const isWhole = inventory && pages.length > 0 && ![inventory, ...pages].some(({ crowded }) => crowded);
+    this.before = isWhole ? pages.flatMap(({ items }) => items) : undefined;
+  }
+
+  /** The app is wherever the test sent a page or a call. */
+  isOwn(url: string | undefined): boolean {
+    const origin = originOf(url);
+    const isVisited = (one: Exchange): boolean =>
+      (one.kind === 'document' || one.kind === 'api') && originOf(one.url) === origin;
+    return origin === originOf(this.facts.base) || this.facts.exchanges.some(isVisited);
+  }
+
+  /** The nodes of the whole page, or none. */
+  get page(): AriaNode[] {
+    return (this.#page ??= this.facts.extent === 'element' ? [] : parseAria(this.facts.snapshot ?? ''));
+  }
+
+  get parts(): Part[] {
+    return parseLocator(this.facts.problem.locator ?? '');
+  }
+
+  /** What the page shows. */
+  get now(): Item[] {
+    return this.facts.inventory?.items.filter(({ hidden }) => !hidden) ?? [];
+  }
+
+  /** What it shows and did not have, even hidden, when the test passed. Empty where that is not known. */
+  get fresh(): Item[] {
+    const known = new Set(this.before?.map(nameKey));
+    return this.before ? this.now.filter((item) => !known.has(nameKey(item))) : [];
+  }
+
+  /** What it showed and no longer does. */
+  get gone(): Item[] {
+    const known = new Set(this.now.map(nameKey));
+    return this.before?.filter((item) => !item.hidden && !known.has(nameKey(item))) ?? [];
+  }
+
+  /** What the test has done to the page since it opened it. */
+  get actions(): Deed[] {
+    const { deeds } = this.facts;
+    const since = deeds.slice(deeds.findLastIndex(({ kind }) => kind === 'visit') + 1);
+    return since.filter(({ kind, failed }) => !failed && (kind === 'click' || kind === 'input'));
+  }
+
+  /** The test's last call, if that and not a page is what it was checking. */
+  get call(): Exchange | undefined {
+    const { deeds, exchanges, problem } = this.facts;
+    const last = deeds.findLast(({ kind }) => kind !== 'check' && kind !== 'other');
+    return last?.kind === 'call' && !problem.locator ? exchanges.findLast(({ kind }) => kind === 'api') : undefined;
+  }
+
+  get where(): string | undefined {
+    const { call } = this;
+    return call ? placeAt(call.url, call.method) : this.route;
+  }
+}

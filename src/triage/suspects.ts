@@ -1,0 +1,172 @@
+/** Turns a run's failures into causes, each with the verdict of the rules and all that a model would need. */
+import { createHash } from 'node:crypto';
+import { groupBy } from '../intent/cache/group.js';
+import { clip } from '../page/text.js';
+import { MASK, redact } from '../redact/redactor.js';
+import { routePattern } from '../store/routes.js';
+import { dossierOf } from './dossier.js';
+import { withoutFieldValues } from './evidence/aria.js';
+import { answering, originOf } from './evidence/attempt.js';
+import { placeOf, stackOf } from './evidence/code.js';
+import type { Facts } from './evidence/facts.js';
+import { evidenceOf } from './evidence/lines.js';
+import { scrubDeep, valuesOf } from './evidence/scrub.js';
+import { diagnose } from './rules/index.js';
+import { isInterruption } from './rules/outage.js';
+import { Scene, type Surroundings } from './rules/scene.js';
+import { DECISIVE, type Sign } from './rules/sign.js';
+import type { Cause, Classification, Failure, TestIdentity } from './types.js';
+
+const MOST = { inDetail: 5, error: 4000, logLines: 40, logLine: 400, steps: 40, snapshot: 30_000 };
+/** A bug this sure on one attempt is not undone by what a retry met. */
+const FIRM = 0.8;
+/** Ours, or Playwright's own, and of use only as they are. */
+const SPARED = new Set(['kind', 'file', 'role', 'category', 'severity']);
+
+/** A failed test, or an error outside any. */
+export interface Case extends Pick<Failure, 'status' | 'attempts'> {
+  test: TestIdentity;
+  /** The last first. */
+  facts: [Facts, ...Facts[]];
+  heals: string[];
+}
+
+export interface Suspect {
+  /** With the verdict of the rules. */
+  cause: Cause;
+  failures: Failure[];
+  /** The one way of dismissing it for which there is positive evidence, if there is any. */
+  grounds?: Classification;
+  /** Absent if it may hold what `redact.selectors` names. */
+  dossier?: string;
+}
+
+interface Diagnosed {
+  one: Case;
+  facts: Facts;
+  sign: Sign;
+  site: string;
+}
+
+export const idOf = (...parts: unknown[]): string =>
+  `c${createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 7)}`;
+
+function surroundingsOf(cases: Case[], passes: Pick<Surroundings, 'proven' | 'noise'>): Surroundings {
+  const exchanges = cases.flatMap(({ facts }) => facts[0].exchanges);
+  const down = [...groupBy(exchanges.filter(isInterruption), ({ url }) => originOf(url))];
+  return {
+    ...passes,
+    up: new Set([...passes.proven, ...answering(exchanges.filter(({ assumed }) => !assumed))]),
+    down: new Map(down.map(([site, some]) => [site, new Set(some.map(({ url }) => routePattern(url)))])),
+  };
+}
+
+/** A trace is often kept of only one attempt. */
+function diagnosed(one: Case, run: Surroundings): Diagnosed {
+  const all = one.facts.map((facts) => diagnose(facts, run));
+  const telling =
+    all.find(({ sign }) => sign.says === 'REAL_BUG' && sign.confidence >= FIRM) ??
+    all.find(({ scene }) => scene.facts.witness);
+  const { scene, sign } = telling ?? all[0] ?? diagnose(one.facts[0], run);
+  return { one, facts: scene.facts, sign, site: sign.site ?? scene.site };
+}
+
+export interface Telling {
+  root: string;
+  /** `redact.selectors` names some text, which only the fixture can find. */
+  hidesText: boolean;
+  /** Keeps an image, and returns its path from the root. */
+  keep: (name: string, image: Uint8Array) => string;
+}
+
+function failureOf(
+  { one, facts, sign }: Diagnosed,
+  scene: Scene,
+  cause: string,
+  rank: number,
+  { root, hidesText, keep }: Telling,
+): Failure & { told: Pick<Cause, 'title' | 'where' | 'expected' | 'actual'> } {
+  const { problem, error, deeds, snapshot } = facts;
+  const isDetailed = rank < MOST.inDetail && !(hidesText && facts.witness !== 'fixture');
+  const image = isDetailed ? facts.screenshot() : undefined;
+  const isDecided = sign.confidence >= DECISIVE;
+  const { typed, secrets } = valuesOf(facts);
+  const told = {
+    title: sign.title,
+    where: sign.where ?? scene.where,
+    expected: problem.expected && clip(problem.expected, 300),
+    actual: problem.received && clip(problem.received, 300),
+  };
+  const words = {
+    told,
+    reason: sign.reason,
+    evidence: evidenceOf(scene, sign, one.heals),
+    error: clip(problem.message, MOST.error),
+    callLog: problem.callLog.slice(0, MOST.logLines).map((text) => clip(text, MOST.logLine)),
+    source: facts.source || undefined,
+    steps: deeds.slice(-MOST.steps).map(({ text }) => clip(text, MOST.logLine)),
+    url: facts.url,
+    ariaSnapshot: isDetailed && snapshot ? clip(withoutFieldValues(snapshot, MASK), MOST.snapshot) : undefined,
+  };
+  return {
+    ...one.test,
+    status: one.status,
+    attempts: one.attempts,
+    classification: isDecided ? sign.says : 'UNCLASSIFIED',
+    confidence: isDecided ? sign.confidence : 0,
+    decidedBy: 'rules',
+    cause,
+    ...scrubDeep(words, [...typed, ...secrets], SPARED),
+    errorLocation: error.location && placeOf(root, error.location),
+    stack: stackOf(root, error),
+    // A repair needs these to the letter, so only what is surely secret is taken out of them.
+    locator: problem.locator && redact(problem.locator, secrets),
+    successor: sign.successor && { ...sign.successor, name: redact(sign.successor.name, secrets) },
+    screenshot: image && keep(`${cause}-${rank + 1}`, image),
+  };
+}
+
+function suspectOf(group: [Diagnosed, ...Diagnosed[]], id: string, run: Surroundings, telling: Telling): Suspect {
+  const [lead = group[0], ...rest] = group.toSorted((a, b) => b.sign.confidence - a.sign.confidence);
+  const scene = new Scene(lead.facts, run);
+  const { told, ...first } = failureOf(lead, scene, id, 0, telling);
+  const others = rest.map((member, i) => {
+    const { told: _own, ...failure } = failureOf(member, new Scene(member.facts, run), id, i + 1, telling);
+    return failure;
+  });
+  const { says, category = scene.call ? 'api' : 'functional', severity = 'medium' } = lead.sign;
+  const { classification, confidence, reason, evidence, decidedBy } = first;
+  const isWithheld = telling.hidesText && lead.facts.witness !== 'fixture' && lead.facts.url !== undefined;
+  return {
+    cause: {
+      id,
+      ...told,
+      count: group.length,
+      classification,
+      confidence,
+      reason,
+      evidence,
+      decidedBy,
+      category,
+      severity,
+    },
+    failures: [first, ...others],
+    grounds: says === 'STALE_TEST' || says === 'ENVIRONMENT_ISSUE' ? says : undefined,
+    dossier: isWithheld ? undefined : dossierOf(first, scene),
+  };
+}
+
+export function suspectsOf(cases: Case[], passes: Pick<Surroundings, 'proven' | 'noise'>, telling: Telling): Suspect[] {
+  const run = surroundingsOf(cases, passes);
+  const groups = groupBy(
+    cases.map((one) => diagnosed(one, run)),
+    ({ sign, site }) => JSON.stringify([sign.key, sign.detail, site, sign.says, sign.confidence >= DECISIVE]),
+  );
+  // An id leaves out what changes between runs, such as a port. Where that alone tells causes apart, their tests do.
+  return [...groupBy(groups.values(), ([{ sign }]) => idOf(sign.key))].flatMap(([id, namesakes]) =>
+    namesakes.map((group) => {
+      const { project, file, titlePath } = group[0].one.test;
+      return suspectOf(group, namesakes.length === 1 ? id : idOf(id, project, file, titlePath), run, telling);
+    }),
+  );
+}
