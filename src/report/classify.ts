@@ -5,7 +5,7 @@ import type { Label } from '../store/decisions.js';
 import { titleOf } from '../store/layers.js';
 import { baselineKey, readBaselines } from '../triage/baselines.js';
 import { decide, type Deciding } from '../triage/decide.js';
-import { placeOf, Sources } from '../triage/evidence/code.js';
+import { Sources } from '../triage/evidence/code.js';
 import { factsOf, factsOfError } from '../triage/evidence/facts.js';
 import { keepScreenshot, writeEvidence } from '../triage/file.js';
 import { suspectsOf, type Case } from '../triage/suspects.js';
@@ -35,8 +35,8 @@ const inOrder = (a: TestIdentity, b: TestIdentity): number =>
   a.project.localeCompare(b.project) ||
   a.title.localeCompare(b.title);
 
-function outside(root: string, error: TestError, sources: Sources): Case {
-  const place = error.location ? placeOf(root, error.location) : { file: '', line: 0, column: 0 };
+function outside(error: TestError, sources: Sources): Case {
+  const place = error.location ? sources.placeOf(error.location) : { file: '', line: 0, column: 0 };
   const test = { testId: '', project: '', title: OUTSIDE, titlePath: [OUTSIDE], ...place };
   return { test, status: 'failed', attempts: 1, facts: [factsOfError(error, sources)], heals: [] };
 }
@@ -47,7 +47,7 @@ export async function classify(
 ): Promise<{ causes: Cause[]; failures: Failure[] }> {
   const { root, warn } = deciding;
   const lastPassOf = await orElse(undefined, warn, () => readBaselines(root));
-  const sources = new Sources();
+  const sources = new Sources(root);
   const cases = tests
     .toSorted(([, a], [, b]) => inOrder(a, b))
     .flatMap(([test, identity]): Case[] => {
@@ -73,8 +73,8 @@ export async function classify(
     });
   const hidesText = await orElse(true, warn, () => Boolean(readSettingsFile(root).redact?.selectors?.length));
   const keep = (name: string, image: Uint8Array): string => keepScreenshot(root, name, image);
-  const suspects = suspectsOf([...cases, ...errors.map((error) => outside(root, error, sources))], tally, {
-    root,
+  const suspects = suspectsOf([...cases, ...errors.map((error) => outside(error, sources))], tally, {
+    sources,
     hidesText,
     keep,
   });

@@ -8,7 +8,7 @@ import { reportOf, usageOf, writeOutcome } from '../intent/cache/outcome.js';
 import { hash } from '../page/text.js';
 import { concealPattern } from '../redact/redactor.js';
 import { pathFrom } from '../store/files.js';
-import type { UsageRow } from '../store/usage.js';
+import { appendUsage, readUsage, type UsageRow } from '../store/usage.js';
 import { baselineKey, saveBaselines } from '../triage/baselines.js';
 import { clearEvidence } from '../triage/file.js';
 import type { Failure } from '../triage/types.js';
@@ -42,6 +42,14 @@ function recordsOf({ results }: TestCase): TestRecord[] {
       throw new Error('The tests ran with a newer intentwright. Run: npm install --save-dev intentwright@latest');
     return record;
   });
+}
+
+/** The calls of shards that ran on other machines are not in this one's log. */
+async function logUsage(root: string, rows: UsageRow[]): Promise<void> {
+  const keyOf = ({ time, run, latencyMs }: UsageRow): string => `${time} ${run} ${latencyMs}`;
+  const logged = new Set((await readUsage(root)).map(keyOf));
+  const missing = rows.filter((row) => !logged.has(keyOf(row)));
+  if (missing.length > 0) await appendUsage(root, ...missing);
 }
 
 /** Merging the same blobs again gives the same id, so that the history counts the run once. */
@@ -96,6 +104,7 @@ export async function finish(ended: Ended): Promise<{ text: string; excused: boo
   const rows: UsageRow[] = records.flatMap(({ usage }) => usage);
   const spent = rows.reduce((sum, row) => sum + row.promptTokens + row.completionTokens, 0);
   const outcome = reportOf(records);
+  if (rows.length > 0) await orElse(undefined, warn, () => logUsage(root, rows));
   clearEvidence(root);
   const patch = await writeOutcome(root, outcome, records);
   const asks = run.shard || run.status === 'interrupted' ? 'never' : 'unless-replay';
@@ -113,9 +122,8 @@ export async function finish(ended: Ended): Promise<{ text: string; excused: boo
       baseline,
     ]),
   );
-  const saved =
-    passed.size > 0 && !run.shard && orElse(undefined, warn, () => saveBaselines(root, passed, tally.pages, warn));
-  await saved;
+  if (passed.size > 0 && !run.shard)
+    await orElse(undefined, warn, () => saveBaselines(root, passed, tally.pages, warn));
   const classified: ClassifiedRun = {
     ...outcome,
     usage: usageOf(rows),

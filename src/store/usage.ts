@@ -47,11 +47,11 @@ async function open(file: string): Promise<Low<z.infer<typeof schema>>> {
 /** Oldest first. */
 export const readUsage = async (root: string): Promise<UsageRow[]> => (await open(fileIn(root))).data.llm_usage_log;
 
-export function appendUsage(root: string, added: UsageRow): Promise<void> {
+export function appendUsage(root: string, ...added: UsageRow[]): Promise<void> {
   const file = fileIn(root);
   ignoredFolder(path.dirname(file));
   return withLock(file, async () => {
     const db = await open(file);
-    await db.update((data) => void (data.llm_usage_log = [...data.llm_usage_log, added].slice(-MOST_USAGE_ROWS)));
+    await db.update((data) => void (data.llm_usage_log = [...data.llm_usage_log, ...added].slice(-MOST_USAGE_ROWS)));
   });
 }

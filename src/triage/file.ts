@@ -10,9 +10,14 @@ const FILE = 'evidence.json';
 const SCREENSHOTS = 'screenshots';
 const PNG = 0x89;
 
+/** The folder may be one that the user has named, so only our own files go. */
 export function clearEvidence(root: string): void {
-  for (const name of [FILE, SCREENSHOTS])
-    fs.rmSync(path.join(reportFolder(root), name), { recursive: true, force: true });
+  const folder = path.join(reportFolder(root), SCREENSHOTS);
+  const images = fs.existsSync(folder)
+    ? fs.readdirSync(folder).filter((name) => /^c[\da-f]{7}-\d\.\w+$/.test(name))
+    : [];
+  for (const name of images) fs.rmSync(path.join(folder, name), { force: true });
+  fs.rmSync(path.join(reportFolder(root), FILE), { force: true });
 }
 
 export function keepScreenshot(root: string, name: string, image: Uint8Array): string {

@@ -68,7 +68,7 @@ const GRAVE = new Set(['delete', 'reject', 'cancel', 'clear', 'buy', 'archive', 
 
 /** What a page says when something has gone wrong or has not finished. */
 export const TROUBLE =
-  /\b(?:errors?|fail(?:s|ed|ure)?|invalid|unable|unavailable|denied|forbidden|expired|wrong|oops|sorry|could ?n[o'’]t|can(?:not|['’]t)|not (?:found|available|allowed)|try again|retry|reload|loading|please wait|sold out|out of stock|coming soon|notify me|offline|unknown)\b/i;
+  /\b(?:errors?|fail(?:s|ed|ure)?|invalid|unable|unavailable|denied|forbidden|expired|wrong|oops|sorry|could ?n[o'’]t|can(?:not|['’]t)(?! be (?:undone|re))|not (?:found|available|allowed)|try again|retry|reload|loading|please wait|sold out|out of stock|coming soon|notify me|offline|unknown)\b/i;
 /** What a template shows when it has no value or no translation. */
 const GARBLED =
   /\b(?:undefined|null|NaN)\b|\[object |\{\{|\$\{|%[sd]\b|&\w+;|Ã.|\ufffd|^[a-z]+(?:[._][a-zA-Z]+)+$|^[A-Z]+(?:_[A-Z]+)+$/;

@@ -7,7 +7,7 @@ import { routePattern } from '../store/routes.js';
 import { dossierOf } from './dossier.js';
 import { withoutFieldValues } from './evidence/aria.js';
 import { answering, originOf } from './evidence/attempt.js';
-import { placeOf, stackOf } from './evidence/code.js';
+import type { Sources } from './evidence/code.js';
 import type { Facts } from './evidence/facts.js';
 import { evidenceOf } from './evidence/lines.js';
 import { scrubDeep, valuesOf } from './evidence/scrub.js';
@@ -72,7 +72,7 @@ function diagnosed(one: Case, run: Surroundings): Diagnosed {
 }
 
 export interface Telling {
-  root: string;
+  sources: Sources;
   /** `redact.selectors` names some text, which only the fixture can find. */
   hidesText: boolean;
   /** Keeps an image, and returns its path from the root. */
@@ -84,7 +84,7 @@ function failureOf(
   scene: Scene,
   cause: string,
   rank: number,
-  { root, hidesText, keep }: Telling,
+  { sources, hidesText, keep }: Telling,
 ): Failure & { told: Pick<Cause, 'title' | 'where' | 'expected' | 'actual'> } {
   const { problem, error, deeds, snapshot } = facts;
   const isDetailed = rank < MOST.inDetail && !(hidesText && facts.witness !== 'fixture');
@@ -117,8 +117,8 @@ function failureOf(
     decidedBy: 'rules',
     cause,
     ...scrubDeep(words, [...typed, ...secrets], SPARED),
-    errorLocation: error.location && placeOf(root, error.location),
-    stack: stackOf(root, error),
+    errorLocation: error.location && sources.placeOf(error.location),
+    stack: sources.stackOf(error),
     // A repair needs these to the letter, so only what is surely secret is taken out of them.
     locator: problem.locator && redact(problem.locator, secrets),
     successor: sign.successor && { ...sign.successor, name: redact(sign.successor.name, secrets) },

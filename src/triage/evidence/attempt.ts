@@ -31,9 +31,11 @@ export function observationOf(result: TestResult): Observation | undefined {
 /** Stands for the base URL of a project where that is not known, as in a merged report. */
 export const standInFor = (project: string): string => `http://${hash(project)}.invalid`;
 
-export function baseURLOf(test: TestCase, known: string | undefined): string {
+export function baseURLOf(test: TestCase, known: string | undefined, guessed?: string): string {
   const project = test.parent.project();
-  return [known, project?.use.baseURL].find((url) => url && URL.canParse(url)) ?? standInFor(project?.name ?? '');
+  return (
+    [known, project?.use.baseURL, guessed].find((url) => url && URL.canParse(url)) ?? standInFor(project?.name ?? '')
+  );
 }
 
 /** The visits and calls that a test went on from, which were answered as it wished. */

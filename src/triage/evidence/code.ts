@@ -1,4 +1,5 @@
 /** The user's code, as a failure points to it. */
+import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Location, TestError } from '@playwright/test/reporter';
@@ -10,37 +11,52 @@ const MOST_LINES = 60;
 const MOST_FRAMES = 10;
 const FRAME = /^ {4}at (?:async )?(?:[^(]* \()?(.+?):(\d+):(\d+)\)?$/gm;
 
-export const placeOf = (root: string, { file, line, column }: Location): Place => ({
-  file: pathFrom(root, file),
-  line,
-  column,
-});
-
-export function stackOf(root: string, { stack = '' }: TestError): Place[] {
-  return [...stack.matchAll(FRAME)]
-    .map(([, file = '', line, column]) => ({
-      file: file.startsWith('file:///') ? fileURLToPath(file) : file,
-      line: Number(line),
-      column: Number(column),
-    }))
-    .filter(({ file }) => path.isAbsolute(file) && !/[\\/]node_modules[\\/]/.test(file))
-    .slice(0, MOST_FRAMES)
-    .map((frame) => placeOf(root, frame));
-}
-
 /** Reads each file once. */
 export class Sources {
+  readonly #root: string;
+  readonly #paths = new Map<string, string>();
   readonly #files = new Map<string, string[]>();
 
-  linesOf(file: string): string[] {
-    const lines = this.#files.get(file) ?? readText(file)?.split(/\r\n?|\n/) ?? [];
+  constructor(root: string) {
+    this.#root = root;
+  }
+
+  /** An error in a blob has the paths of the machine that ran the test. The longest end of one that exists here is it. */
+  here(file: string): string {
+    const segments = file.startsWith(this.#root + path.sep) ? [] : file.split(/[\\/]/);
+    const found =
+      this.#paths.get(file) ??
+      [file, ...segments.map((_, i) => path.join(this.#root, ...segments.slice(i)))].find(fs.existsSync) ??
+      file;
+    this.#paths.set(file, found);
+    return found;
+  }
+
+  placeOf({ file, line, column }: Location): Place {
+    return { file: pathFrom(this.#root, this.here(file)), line, column };
+  }
+
+  stackOf({ stack = '' }: TestError): Place[] {
+    return [...stack.matchAll(FRAME)]
+      .map(([, file = '', line, column]) => ({
+        file: file.startsWith('file:///') ? fileURLToPath(file) : file,
+        line: Number(line),
+        column: Number(column),
+      }))
+      .filter(({ file }) => path.win32.isAbsolute(file) && !/[\\/]node_modules[\\/]/.test(file))
+      .slice(0, MOST_FRAMES)
+      .map((frame) => this.placeOf(frame));
+  }
+
+  #linesOf(file: string): string[] {
+    const lines = this.#files.get(file) ?? readText(this.here(file))?.split(/\r\n?|\n/) ?? [];
     this.#files.set(file, lines);
     return lines;
   }
 
   /** From the line that declares a test to the next one that is indented no further. */
   testAt({ file, line }: Location): string {
-    const lines = this.linesOf(file).slice(line - 1, line - 1 + MOST_LINES);
+    const lines = this.#linesOf(file).slice(line - 1, line - 1 + MOST_LINES);
     const depth = lines[0]?.search(/\S/) ?? 0;
     const end = lines.findIndex(
       (text, i) => i > 0 && text.trim() && text.search(/\S/) <= depth && !/[{(]\s*$/.test(text),
@@ -54,7 +70,7 @@ export class Sources {
 
   /** The statement that starts on a line, roughly. */
   statementAt({ file, line }: Location): string {
-    const lines = this.linesOf(file).slice(line - 1, line + 5);
+    const lines = this.#linesOf(file).slice(line - 1, line + 5);
     return lines.slice(0, lines.findIndex((text) => !/[{([,]\s*$/.test(text)) + 1 || undefined).join('\n');
   }
 }

@@ -6,9 +6,9 @@ import type { Inventory } from '../../page/inventory.js';
 import { clip } from '../../page/text.js';
 import type { LastPass } from '../baselines.js';
 import { parseAria, textOf } from './aria.js';
-import { attached, baseURLOf, observationOf, standInFor } from './attempt.js';
+import { attached, baseURLOf, observationOf, originOf, standInFor } from './attempt.js';
 import type { Sources } from './code.js';
-import { withInferred } from './inferred.js';
+import { fromCallLog, withInferred } from './inferred.js';
 import { problemOf, tellingErrors, type Problem } from './problem.js';
 import { deedsUntil, type Deed } from './steps.js';
 import { pictureIn, readTrace, type Traced } from './trace.js';
@@ -95,7 +95,10 @@ export function factsOf(
   const { whole = observation?.ariaSnapshot, part } = observation?.ariaSnapshot ? {} : errorContextOf(result, problem);
   const snapshot = whole ?? trace?.outline();
   const activity = isWatched ? observation : trace;
-  const base = baseURLOf(test, observation?.baseURL ?? trace?.baseURL);
+  const isRelative = deeds.find(({ url }) => url)?.url?.startsWith('/');
+  // A merged report has no base URL, but where the test's first path led does.
+  const led = isRelative ? originOf((activity?.exchanges[0] ?? fromCallLog(problem))?.url) : undefined;
+  const base = baseURLOf(test, observation?.baseURL ?? trace?.baseURL, led);
   const shown = shortTextOf(snapshot) ?? problem.received ?? '';
   const exchanges = withInferred(activity?.exchanges, problem, deeds, base, shown);
   const { pageErrors, console, confirms, url } = activity ?? NOTHING;
@@ -134,7 +137,7 @@ export const factsOfError = (error: TestError, sources: Sources): Facts => ({
   laterProblems: [],
   deeds: [],
   extent: 'element',
-  variables: error.location ? variablesOf(error.location.file) : {},
+  variables: error.location ? variablesOf(sources.here(error.location.file)) : {},
   source: '',
   statement: error.location ? sources.statementAt(error.location) : '',
   screenshot: () => undefined,

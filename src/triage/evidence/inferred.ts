@@ -11,7 +11,7 @@ const REQUESTS = /^(?:apiRequestContext\.|route\.fetch|(?:page|frame)\.(?:goto|r
 const ERROR_PAGE =
   /^(50[0234]) (?:Internal Server Error|Bad Gateway|Service (?:Temporarily )?Unavailable|Gateway Time-?out)/;
 
-function fromCallLog({ call = '', message, callLog }: Problem): Exchange | undefined {
+export function fromCallLog({ call = '', message, callLog }: Problem): Exchange | undefined {
   const log = callLog.join('\n');
   const [, method, url] = [...log.matchAll(/→ (\w+) (\S+)/g)].at(-1) ?? /(navigating) to "(\S+)"/.exec(log) ?? [];
   if (!method || !url) return undefined;

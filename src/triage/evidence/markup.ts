@@ -42,7 +42,12 @@ export function outlineOf(snapshots: Markup[]): string {
     const [tag, attributes = {}, ...children] = node;
     const isShut =
       'hidden' in attributes || /display:\s*none/.test(attributes.style ?? '') || attributes.type === 'hidden';
-    if (UNSEEN.includes(tag) || isShut || (tag === 'DIALOG' && !('open' in attributes))) return [];
+    if (
+      UNSEEN.includes(tag) ||
+      isShut ||
+      (tag === 'DIALOG' && !Object.keys(attributes).some((name) => /^open$|dialog_open/.test(name)))
+    )
+      return [];
     const role = NAMED[tag] ?? (/^H\d$/.test(tag) ? 'heading' : undefined);
     const name = attributes['aria-label'] ?? (role === 'textbox' ? attributes.placeholder : role && tidy(textOf(node)));
     const line = `${indent}- ${role ?? REGIONS[tag]}${name ? ` ${JSON.stringify(name)}` : ''}`;

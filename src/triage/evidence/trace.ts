@@ -14,7 +14,8 @@ import { outlineOf, type Markup } from './markup.js';
 
 const MOST_BYTES = 50_000_000;
 const MOST_BODIES = 5;
-const WANTED = /^\{"type":"(?:context-options|event|console|frame-snapshot|screencast-frame|resource-snapshot)"/;
+const WANTED =
+  /^\{(?:"version":\d+,)?"type":"(?:context-options|event|console|frame-snapshot|screencast-frame|resource-snapshot)"/;
 
 interface Snapshot {
   // Of a frame.

@@ -27,10 +27,9 @@ function asksAbout(clicked: string, question: string): boolean {
     meaningOf(clicked),
     meaningOf(question.replace(/are you sure|cannot be undone|confirm|continue|proceed/gi, '')),
   ];
-  const said = question.replace(/(?:cannot|can['’]t) be (?:undone|reversed|recovered|restored)/gi, '');
   return (
-    !TROUBLE.test(said) &&
-    !/unsaved|sign in|log in|session/i.test(said) &&
+    !TROUBLE.test(question) &&
+    !/unsaved|sign in|log in|session/i.test(question) &&
     (asked.includes(done[0] ?? '') || !asked.some(isAction))
   );
 }

@@ -64,7 +64,7 @@ function bySelector(scene: Scene, { part, containers }: Target, node: AriaNode):
   const { expected, matcher = '' } = scene.facts.problem;
   const last = compoundsOf(part.selector ?? '').at(-1) ?? '';
   const label = labelOf(node);
-  if (expected !== undefined && matcher.endsWith("Text")) {
+  if (expected !== undefined && matcher.endsWith('Text')) {
     // After an action, the same words may be all that is left of what the action should have shown.
     const isShown = scene.actions.length === 0 && isWithin(kinship(expected, label), 'same');
     const isTelling =

@@ -29,7 +29,7 @@ function relistedOf(scene: Scene, { part }: Target): Heir | undefined {
 /** A check must hold of the successor too, or a new locator would not make it pass. */
 function wouldHold({ facts: { problem } }: Scene, { name }: Heir, { isLast }: Target): boolean {
   const { matcher = '', expected } = problem;
-  if (!isLast || !matcher.endsWith("Text") || expected === undefined || expected.startsWith('/')) return true;
+  if (!isLast || !matcher.endsWith('Text') || expected === undefined || expected.startsWith('/')) return true;
   return (matcher === 'toContainText' && isNamed(name, expected)) || isWithin(kinship(expected, name), 'synonym');
 }
 
