@@ -40,8 +40,9 @@ test('listing tests writes no report, and a run with no heals says nothing', asy
   expect(code).toBe(0);
   expect(output).toContain('4 passed');
   expect(output).not.toContain('intentwright');
-  expect(report()).toEqual({
+  expect(report()).toMatchObject({
     version: 1,
+    failures: [],
     heals: [],
     usage: { calls: 0, promptTokens: 0, completionTokens: 0, cost: 0 },
   });

@@ -9,7 +9,7 @@ import { ignoredFolder, pathFrom, readText, withLock } from '../../store/files.j
 import { announcedRun, Run } from '../../store/run.js';
 import { ATTACHMENT, type TestRecord } from '../attachment.js';
 import { flushCaches } from './open.js';
-import { formatReport, REPORT_FILE, reportFolder, reportOf, writeOutcome } from './outcome.js';
+import { REPORT_FILE, reportFolder, reportOf, writeOutcome } from './outcome.js';
 
 const LOG = 'records';
 
@@ -27,7 +27,8 @@ export async function keepRecord({ root }: Settings, testInfo: TestInfo, outcome
 /** No worker knows that it is the last, so each one with news writes the outcome of the whole run so far. */
 async function standInForReporter(root: string, run: Run): Promise<void> {
   const file = path.join(reportFolder(root), REPORT_FILE);
-  if (!logged && [undefined, formatReport(reportOf([]))].includes(readText(file))) return;
+  // A run with nothing to tell leaves the last report alone, unless its heals would pass for this run's.
+  if (!logged && !/"heals": \[\s*\{/.test(readText(file) ?? '')) return;
   ignoredFolder(path.dirname(file));
   await withLock(file, async () => {
     const records = run.read<TestRecord>(LOG);
