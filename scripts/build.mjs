@@ -15,6 +15,9 @@ const entryPoints = {
   kit: 'src/kit.ts',
   cli: 'src/cli/index.ts',
   generate: 'src/scans/generate.ts',
+  'repair-overlay': 'src/triage/repair/overlay.ts',
+  'repair-watch': 'src/triage/repair/watch.ts',
+  'repair-witness': 'src/triage/repair/witness.ts',
   progress: 'src/scans/progress.ts',
 };
 

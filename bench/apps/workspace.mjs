@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { text } from 'node:stream/consumers';
 import { stripVTControlCharacters } from 'node:util';
 import { launchOptions } from '../../scripts/browser.mjs';
 
@@ -61,6 +62,11 @@ const testsIn = (suite) => [
   ...(suite.suites ?? []).flatMap(testsIn),
 ];
 
+const variables = (env) => ({
+  ...Object.fromEntries(Object.entries(process.env).filter(([key]) => !/^(?:CI$|OPENAI_|INTENTWRIGHT_)/.test(key))),
+  ...env,
+});
+
 /** A new project that has the files of `specs/` and no step cache. */
 export function project(name) {
   consumer ??= installPackage(name);
@@ -76,24 +82,29 @@ export function project(name) {
         .filter((file) => file.endsWith('.steps.yaml'))
         .map((file) => fs.readFileSync(path.join(dir, file), 'utf8'))
         .join(''),
+    /** Runs `intentwright`, and resolves to what it prints. */
+    command(args, env) {
+      const cli = path.join(consumer, 'node_modules/intentwright/dist/cli.js');
+      const options = { cwd: dir, env: variables(env), stdio: ['ignore', 'pipe', 'inherit'] };
+      return text(spawn(process.execPath, [cli, ...args], options).stdout);
+    },
     /** Runs one spec, which finds `job` in `job.json`. Model settings come from `env` alone. */
-    async test(spec, { job = {}, env = {}, use = {}, only = /./, ...config } = {}) {
+    async test(spec, { job = {}, env = {}, use = {}, only = /./, reporters = [], ...config } = {}) {
       const settings = {
         testMatch: spec,
         workers: 2,
         fullyParallel: true,
         timeout: 120_000,
         expect: { timeout: 10_000 },
-        reporter: [['json', { outputFile: 'results.json' }], ['dot']],
+        reporter: [...reporters, ['json', { outputFile: 'results.json' }], ['dot']],
         use: { actionTimeout: 10_000, launchOptions: launchOptions(), ...use },
         ...config,
       };
       fs.writeFileSync(path.join(dir, 'playwright.config.mjs'), `export default ${JSON.stringify(settings)};\n`);
       fs.writeFileSync(path.join(dir, 'job.json'), JSON.stringify(job));
-      const inherited = Object.entries(process.env).filter(([key]) => !/^(?:CI$|OPENAI_|INTENTWRIGHT_)/.test(key));
       const cli = path.join(consumer, 'node_modules/@playwright/test/cli.js');
       const log = fs.openSync(path.join(dir, 'output.log'), 'a');
-      const options = { cwd: dir, env: { ...Object.fromEntries(inherited), ...env }, stdio: ['ignore', log, log] };
+      const options = { cwd: dir, env: variables(env), stdio: ['ignore', log, log] };
       await once(spawn(process.execPath, [cli, 'test', '--grep', only.source], options), 'close');
       fs.closeSync(log);
       const results = JSON.parse(fs.readFileSync(path.join(dir, 'results.json'), 'utf8'));

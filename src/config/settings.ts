@@ -137,11 +137,16 @@ export function loadSettings(root: string, chosen?: string, variables: Variables
   };
 }
 
-/** Verifying drafts is what fills their step caches, in CI too. */
 export const isCI = (variables: Variables = process.env): boolean =>
-  !trialFolder(variables) && !['', '0', 'false'].includes(variables.CI?.toLowerCase() ?? '');
+  !['', '0', 'false'].includes(variables.CI?.toLowerCase() ?? '');
 
-/** Set for a run that only tries something out. It gathers no evidence, and the reporter writes no report and no state. */
+/**
+ * Names the folder of a run in which `intentwright triage` tries repairs out. It gathers no evidence, and writes no report
+ * and no state.
+ */
 export const TRIAL_VARIABLE = 'INTENTWRIGHT_TRIAL';
 
 export const isTrial = (): boolean => Boolean(process.env[TRIAL_VARIABLE]);
+
+/** Whether a run leaves the step caches as they are. Verifying drafts is what fills theirs, in CI too. */
+export const leavesCaches = (): boolean => !trialFolder() && (isCI() || isTrial());

@@ -1,6 +1,6 @@
 /** What the steps of one test share. */
 import type { TestInfo } from '@playwright/test';
-import { isCI, type Settings } from '../config/settings.js';
+import { leavesCaches, type Settings } from '../config/settings.js';
 import type { ModelCall, UsageRow } from '../model/types.js';
 import { hash } from '../page/text.js';
 import { pathFrom } from '../store/files.js';
@@ -97,7 +97,7 @@ export class Session {
     const record: TestRecord = {
       version: 1,
       passed,
-      written: passed && !isCI() && this.settings.mode !== 'replay',
+      written: passed && !leavesCaches() && this.settings.mode !== 'replay',
       changes,
       usage: this.#usage,
     };

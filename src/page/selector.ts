@@ -11,7 +11,10 @@ export const selectorFor = (request: Request): string => `${ENGINE}=${JSON.strin
 export const withoutSelectors = (message: string, code: string): string =>
   message.replace(new RegExp(String.raw`locator\('${ENGINE}=\{.*\}'\)`, 'g'), () => code);
 
-export async function registerEngine(selectors: Selectors): Promise<void> {
-  const content = fs.readFileSync(new URL('./engine.js', import.meta.url), 'utf8');
-  await selectors.register(ENGINE, { content }, { contentScript: true });
+let registered: Promise<void> | undefined;
+
+/** Playwright refuses a second engine of the same name. */
+export function registerEngine(selectors: Selectors): Promise<void> {
+  const content = (): string => fs.readFileSync(new URL('./engine.js', import.meta.url), 'utf8');
+  return (registered ??= selectors.register(ENGINE, { content: content() }, { contentScript: true }));
 }

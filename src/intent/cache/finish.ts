@@ -2,7 +2,7 @@
 import path from 'node:path';
 import type { TestInfo, WorkerInfo } from '@playwright/test';
 import { trialFolder } from '../../config/invocation.js';
-import { isCI, type Settings } from '../../config/settings.js';
+import { leavesCaches, type Settings } from '../../config/settings.js';
 import { OWN_CONTENT_TYPE } from '../../redact/outgoing.js';
 import { redact } from '../../redact/redactor.js';
 import { ignoredFolder, pathFrom, readText, withLock } from '../../store/files.js';
@@ -37,7 +37,7 @@ async function standInForReporter(root: string, run: Run): Promise<void> {
 }
 
 export async function finishWorker({ root, mode }: Settings, worker: WorkerInfo): Promise<void> {
-  if (!isCI() && mode !== 'replay') await flushCaches();
+  if (!leavesCaches() && mode !== 'replay') await flushCaches();
   // Generating is no run of the user's tests, and must leave the report of their last one alone.
   if (announcedRun() || trialFolder() || worker.project.name === 'generate') return;
   // As with the reporter, a report that cannot be written does not fail the run.

@@ -1,5 +1,5 @@
 /** One test's view of the step caches: what they held, and what the test would change if it passed. */
-import { isCI, type Settings } from '../../config/settings.js';
+import { leavesCaches, type Settings } from '../../config/settings.js';
 import { redact } from '../../redact/redactor.js';
 import { healKey, rejectedHeals } from '../../store/decisions.js';
 import type { Run } from '../../store/run.js';
@@ -131,11 +131,12 @@ export class Ledger {
     });
     for (const [file, changes] of groupBy(due, (change) => change.file)) {
       const cache = openCache(root, file);
-      if (!isCI()) await cache.save(changes.map((change) => () => (mode === 'refresh' ? settle(change) : change)));
+      if (!leavesCaches())
+        await cache.save(changes.map((change) => () => (mode === 'refresh' ? settle(change) : change)));
       applyChanges(cache.steps, changes);
     }
     const unconfirmed = this.changes.filter(({ heal }) => heal?.confirmed === false);
-    if (!isCI()) await updateUnconfirmed(root, unconfirmed, due);
+    if (!leavesCaches()) await updateUnconfirmed(root, unconfirmed, due);
   }
 }
 
