@@ -16,7 +16,7 @@ const tarball = path.join(home, npm(repo, 'pack', '--pack-destination', home).sp
 const { server, url: baseURL } = await listen();
 server.close();
 const shop = spawn(process.execPath, [path.join(repo, 'fixtures/shop/server.mjs')], {
-  env: { ...process.env, PORT: new URL(baseURL).port },
+  env: { ...process.env, SHOP_PORT: new URL(baseURL).port },
 });
 process.on('exit', () => {
   shop.kill();
