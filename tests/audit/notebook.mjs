@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers';
 
 export const FAULTS = {
   'open-export': 'GET /export needs no sign-in',
-  'unsigned-token': 'takes made-up credentials',
+  'unsigned-token': 'Made-up credentials are accepted',
   'reads-notes': "GET /notes/{noteId} shows one user's record to another",
   'lists-notes': "GET /notes lists one user's record to another",
   'edits-then-refuses': "PATCH /notes/{noteId} lets one user change another's record",

@@ -36,7 +36,7 @@ export async function expectSignInRequired(api: Api, request: Attempt, options?:
   const forged = forgedFrom(await api.credentials());
   if (!forged) return;
   const reply = await attempt(guest, request, forged);
-  expectKeptOut(reply, 'a request with made-up credentials', `${name} takes made-up credentials`, options);
+  expectKeptOut(reply, 'a request with made-up credentials', 'Made-up credentials are accepted', options);
 }
 
 /** The request is refused to this user. */

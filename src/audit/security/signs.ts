@@ -66,7 +66,8 @@ const isId = (key: string): boolean => /^(?:_?id|uuid|guid|key|slug|number|name)
 /** The record that a body is about, out of any envelope. */
 export function recordIn(body: unknown): Record<string, unknown> | undefined {
   const records = recordsIn(body, 3);
-  return records.find((record) => Object.keys(record).some(isId)) ?? records[0];
+  const size = (record: object): number => Object.values(record).filter(isScalar).length;
+  return records.find((record) => Object.keys(record).some(isId)) ?? records.toSorted((a, b) => size(b) - size(a))[0];
 }
 
 /** Whether `body` has that record, whole or in part. Ids alone prove nothing where each user has a series of their own. */

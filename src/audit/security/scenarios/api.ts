@@ -6,7 +6,8 @@ import type { Api } from '../../../api/runtime/api.js';
 import type { Chain } from '../../../api/steps.js';
 import { requestPattern } from '../../../scenario/policy.js';
 import { GUEST } from '../../../scenario/target.js';
-import type { Generation } from '../../../scenario/types.js';
+import type { ApiScenario, Generation } from '../../../scenario/types.js';
+import type { Finding } from '../../../store/events.js';
 import { optionsOf } from '../../options.js';
 import { attempt, type Attempt } from '../attempt.js';
 import { sent } from '../check.js';
@@ -22,6 +23,7 @@ const RECORDS = 120;
 /** One handler serves the errors of most APIs. */
 const MOST_ERROR_TESTS = 30;
 
+const MOST_STEPS = 10;
 const ABOUT_ACCESS = new Set(['sign-in', 'admin', 'other', 'list']);
 
 export interface Imported {
@@ -53,6 +55,19 @@ export function casesOf(subject: Subject, records: number): { cases: Case[]; bey
     beyond: [...beyond].filter((one) => !cheaper(one)),
   };
 }
+
+/** Faults of one title, such as a stack trace, have one cause however many endpoints show it. */
+const merging = (scenario: ApiScenario, found: Map<string, Finding>): ApiScenario => ({
+  ...scenario,
+  onFailure(errors, passed) {
+    const ruled = scenario.onFailure?.(errors, passed) ?? '';
+    if (typeof ruled === 'string') return ruled;
+    const first = found.get(ruled.title);
+    const merged = first ? { ...first, steps: [...first.steps, ...ruled.steps].slice(0, MOST_STEPS) } : ruled;
+    found.set(ruled.title, merged);
+    return merged;
+  },
+});
 
 async function auditFront(generation: Generation, { contract, chains, api }: Imported, user: string): Promise<void> {
   const frontOf = ({ endpoint, call }: Chain): Front => ({
@@ -87,12 +102,13 @@ export async function auditApi(generation: Generation, imported: Imported): Prom
   const { cases, beyond } = casesOf(subject, options.records ?? RECORDS);
   const user = target.users[0].name;
   const open = (options.public ?? []).map(requestPattern);
+  const found = new Map<string, Finding>();
   let held = 0;
   for (const test of cases) {
     const route = routeOf(target, contract, test.endpoint);
     if (ABOUT_ACCESS.has(test.kind) && open.some((one) => one.test(route))) continue;
     if (writes(test.check) && !target.policy.writes) held++;
-    else generation.scenario(scenarioOf(test, subject, user, route));
+    else generation.scenario(merging(scenarioOf(test, subject, user, route), found));
   }
   const across = "Tests of one user reaching another's records";
   if (roles.first && !roles.owner)

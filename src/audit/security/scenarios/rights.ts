@@ -2,6 +2,7 @@
 import type { Endpoint } from '../../../api/contract.js';
 import type { Chain } from '../../../api/steps.js';
 import { nameWords } from '../../../api/words.js';
+import { groupBy } from '../../../intent/cache/group.js';
 import { GUEST } from '../../../scenario/target.js';
 import { sent, type Check } from '../check.js';
 import { refers } from './records.js';
@@ -47,11 +48,13 @@ function isMeantClosed(endpoint: Endpoint, { contract }: Subject, passed: Passed
   if (401 in endpoint.responses) return true;
   if (endpoint.security !== 'required') return false;
   if (!isRead(endpoint) || endpoints.some(({ security }) => security !== 'required')) return true;
-  const family = endpoints.filter(({ path }) => rootOf(path) === rootOf(endpoint.path));
-  const isClosed = (one: Endpoint): boolean => passed('sign-in', one) === true;
   // Records that anybody may read and only users may write are a common design.
-  if (family.some((one) => !isRead(one)) && !family.filter(isRead).some(isClosed)) return false;
-  const verdicts = endpoints.filter((one) => !OPEN_BY_NATURE.test(wordsIn(one))).map((one) => passed('sign-in', one));
+  const families = [...groupBy(endpoints, ({ path }) => rootOf(path)).values()];
+  const isPublished = (family: Endpoint[]): boolean =>
+    !family.every(isRead) && !family.some((one) => isRead(one) && passed('sign-in', one));
+  const rest = families.filter((family) => !isPublished(family)).flat();
+  if (!rest.includes(endpoint)) return false;
+  const verdicts = rest.filter((one) => !OPEN_BY_NATURE.test(wordsIn(one))).map((one) => passed('sign-in', one));
   const [open = 0, closed = 0] = [false, true].map((verdict) => verdicts.filter((one) => one === verdict).length);
   return open <= LONE.most && closed >= open * LONE.closedForEach;
 }
