@@ -5,3 +5,12 @@ export * from './audit/kit.js';
 export * from './scenario/kit.js';
 export { test } from './api/runtime/fixture.js';
 export { expect } from './api/postman/runtime/matchers.js';
+export {
+  expectIntact,
+  expectInvalid,
+  expectNumber,
+  expectTotal,
+  listOn,
+  numberIn,
+  settled,
+} from './explore/kit/index.js';

@@ -1,4 +1,5 @@
 /** The vocabulary shared by the worker and the code that runs in the page. Everything here survives JSON. */
+import type { Scene, SceneRequest } from './scene.js';
 
 /** Words to look for, or a regular expression taken apart. */
 export type Text = string | { source: string; flags: string };
@@ -289,6 +290,7 @@ export interface Questions {
   state: [{ id: string }, Aftermath | null];
   scroll: [{ step: ScrollStep }, { more: boolean }];
   outline: [{ limit: number }, string];
+  scene: [SceneRequest, Scene];
 }
 
 export interface FrameRef {

@@ -9,17 +9,18 @@ import type { Sender } from './send.js';
 import type { Target, User } from './target.js';
 
 const SETTLING = 10_000;
+const CALM = 150;
 const TIMEOUT = { timeout: 15_000 };
-const SIGN_IN = /^\W*(?:log|sign)[ -]?(?:in|on)\W*$/i;
-const SIGN_UP = /regist|sign.?up|join|subscri|reset|forgot/i;
+export const SIGN_IN = /^\W*(?:log|sign)[ -]?(?:in|on)\W*$/i;
+export const SIGN_UP = /regist|sign.?up|join|subscri|reset|forgot/i;
 const PASSWORD = 'input[type=password]:not([autocomplete=new-password]):visible';
 const NAME = 'input:is([type=text],[type=email],[type=tel],:not([type])):not([role=combobox]):visible';
 
-/** Waits until the page has stopped loading, or has had its time. */
-export async function settle(page: Page): Promise<void> {
+/** Waits until the page has stopped loading, or has had its time. `calm` is for how many milliseconds. */
+export async function settle(page: Page, calm = CALM): Promise<void> {
   const loading = new Loading(page);
   for (const until = Date.now() + SETTLING; Date.now() < until && !page.isClosed(); await sleep(40))
-    if ((await loading.settledFor().catch(() => 0)) > 150) return;
+    if ((await loading.settledFor().catch(() => 0)) > calm) return;
 }
 
 const isThere = async (locator: Locator): Promise<boolean> => (await locator.count()) > 0;
@@ -78,18 +79,23 @@ async function submit(page: Page, username: string, password: string): Promise<v
   throw new Error(`The login form is still shown${alerts ? `, and says: ${clip(redact(alerts), 200)}` : '.'}`);
 }
 
-export async function signIn(page: Page, target: Target, sender: Sender, user: User): Promise<void> {
-  const { username = '', password = '' } = user;
-  await findForm(page, target);
-  // A provider of single sign-on hands the user back with a form that posts itself.
-  const handsBack = ({ body }: Outgoing): boolean => /(?:^|&)(?:SAMLResponse|id_token|code)=/.test(String(body ?? ''));
-  sender.signsIn = (request) =>
+/** A provider of single sign-on hands the user back with a form that posts itself. */
+const handsBack = ({ body }: Outgoing): boolean => /(?:^|&)(?:SAMLResponse|id_token|code)=/.test(String(body ?? ''));
+
+/** Tells the requests by which `user` signs in, wherever the app has them sent. */
+export const signingIn =
+  ({ username, password }: User) =>
+  (request: Outgoing): boolean =>
     request.method === 'POST' &&
     !SIGN_UP.test(request.url.pathname) &&
     !looksLikeAction(request) &&
     (handsBack(request) || [username, password].some((value) => value && carries(request, value)));
+
+export async function signIn(page: Page, target: Target, sender: Sender, user: User): Promise<void> {
+  await findForm(page, target);
+  sender.signsIn = signingIn(user);
   try {
-    await submit(page, username, password);
+    await submit(page, user.username ?? '', user.password ?? '');
   } finally {
     sender.signsIn = undefined;
   }

@@ -9,6 +9,7 @@ import type { Sender } from './send.js';
 import type { Target, User } from './target.js';
 
 const MOST_NEWS = 20;
+const MOST_ANSWERS = 200;
 const FROZEN_MS = 120_000;
 
 /** What has happened in the background since the last look. */
@@ -20,12 +21,22 @@ export interface News {
   /** What the page's scripts have thrown or logged as errors. */
   errors: string[];
   dialogs: string[];
+  /** How the app answered for its documents and its API, and for whatever else it failed to serve. */
+  answers: Answer[];
 }
 
-const noNews = (): News => ({ held: [], failures: [], errors: [], dialogs: [] });
+export interface Answer {
+  method: string;
+  url: URL;
+  status: number;
+  /** Playwright's resource type. */
+  type: string;
+}
 
-function note<Item>(items: Item[], item: Item): void {
-  if (items.length < MOST_NEWS) items.push(item);
+const noNews = (): News => ({ held: [], failures: [], errors: [], dialogs: [], answers: [] });
+
+function note<Item>(items: Item[], item: Item, most = MOST_NEWS): void {
+  if (items.length < most) items.push(item);
 }
 
 export class Visitor {
@@ -34,6 +45,8 @@ export class Visitor {
   readonly sender: Sender;
   /** Signing in is tried once: a second wrong password could lock the account. */
   signedIn: Promise<void> | undefined;
+  /** What the user answers when a page asks with `confirm()`. */
+  agrees = true;
   #news = noNews();
 
   constructor(user: User, context: BrowserContext, { policy }: Target) {
@@ -54,9 +67,12 @@ export class Visitor {
         note(this.#news.failures, `${request.method()} ${request.url()} got no answer: ${message.split('\n')[0]}`),
     });
     context.on('response', (response) => {
-      const url = new URL(response.url());
-      if (response.status() >= 400 && sender.policy.owns(url) && url.pathname !== '/favicon.ico')
-        note(this.#news.failures, `${response.request().method()} ${url.pathname} answered ${response.status()}`);
+      const [url, status, request] = [new URL(response.url()), response.status(), response.request()];
+      if (!sender.policy.owns(url) || url.pathname === '/favicon.ico') return;
+      const [method, type] = [request.method(), request.resourceType()];
+      if (status >= 400) note(this.#news.failures, `${method} ${url.pathname} answered ${status}`);
+      if (status >= 400 || ['document', 'xhr', 'fetch'].includes(type))
+        note(this.#news.answers, { method, url, status, type }, MOST_ANSWERS);
     });
     context.on('weberror', (error) => note(this.#news.errors, `Uncaught ${String(error.error())}`));
     context.on('console', (message) => {
@@ -65,7 +81,7 @@ export class Visitor {
     });
     context.on('dialog', (dialog) => {
       note(this.#news.dialogs, dialog.message());
-      dialog.accept().catch(() => undefined);
+      (this.agrees || dialog.type() === 'beforeunload' ? dialog.accept() : dialog.dismiss()).catch(() => undefined);
     });
   }
 
@@ -110,6 +126,7 @@ export class Visitors {
   readonly #browser: Browser;
   readonly #hide: string[];
   readonly #visitors = new Map<string, Visitor>();
+  readonly #open = new Set<BrowserContext>();
 
   /** `hide` has the selectors whose text is to be redacted. */
   constructor(browser: Browser, target: Target, hide: string[]) {
@@ -120,20 +137,28 @@ export class Visitors {
 
   /** The user's context, whether or not they have signed in yet. */
   async get(name: string): Promise<Visitor> {
-    const known = this.#visitors.get(name);
-    if (known) return known;
-    const user = this.target.users.find((one) => one.name === name);
-    if (!user || user.fault) throw new Error(`The user ${name} cannot be used. ${user?.fault ?? 'There is none.'}`);
-    const storageState = user.state ?? { cookies: [], origins: [] };
-    const visitor = new Visitor(user, await this.#browser.newContext({ ...GUARDED, storageState }), this.target);
-    await visitor.watch();
-    if (this.#hide.length > 0) watchHidden(visitor.context, this.#hide);
+    const visitor = this.#visitors.get(name) ?? (await this.another(name));
     this.#visitors.set(name, visitor);
     return visitor;
   }
 
+  /** One more context for the user. With a `state`, it goes on with that session. */
+  async another(name: string, state?: User['state']): Promise<Visitor> {
+    const user = this.target.users.find((one) => one.name === name);
+    if (!user || user.fault) throw new Error(`The user ${name} cannot be used. ${user?.fault ?? 'There is none.'}`);
+    const storageState = state ?? user.state ?? { cookies: [], origins: [] };
+    const visitor = new Visitor(user, await this.#browser.newContext({ ...GUARDED, storageState }), this.target);
+    await visitor.watch();
+    if (this.#hide.length > 0) watchHidden(visitor.context, this.#hide);
+    this.#open.add(visitor.context.on('close', (context) => this.#open.delete(context)));
+    return visitor;
+  }
+
   async signedIn(name: string): Promise<Visitor> {
-    const visitor = await this.get(name);
+    return this.signIn(await this.get(name));
+  }
+
+  async signIn(visitor: Visitor): Promise<Visitor> {
     if (visitor.user.password && !visitor.user.state) await (visitor.signedIn ??= this.#signIn(visitor));
     return visitor;
   }
@@ -153,6 +178,6 @@ export class Visitors {
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.#visitors.values()].map(({ context }) => context.close()));
+    await Promise.all([...this.#open].map((context) => context.close()));
   }
 }

@@ -29,6 +29,11 @@ const segment = (name) => `<span role="spinbutton" contenteditable aria-label="$
 const reportsFile = `onchange="did(this.files[0].name)"`;
 
 pageCases('custom controls', {
+  'a form with a field called labels': {
+    page: `<form onsubmit="return false"><input name="labels"><button data-does="save">Save</button></form>`,
+    steps: `await intent('click Save');`,
+    does: ['save'],
+  },
   'a dropdown that fades out': {
     page: popup(false),
     steps: `await intent('select Team in Plan');

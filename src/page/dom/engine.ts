@@ -12,6 +12,7 @@ import { activity, hiddenTexts, outline } from './overview.js';
 import { findAndKeep, plainCode } from './plain.js';
 import { rivalsOf } from './rivals.js';
 import { REGIONS } from './roles.js';
+import { scene } from './scene.js';
 import { narrow, type Narrowed } from './scopes.js';
 import { scroll } from './scroll.js';
 import { stateOf } from './state.js';
@@ -83,6 +84,8 @@ function answer(root: Element, request: Extract<Request, { op: keyof Questions }
       return [stateAfter(request.id)];
     case 'scroll':
       return [scroll(root, request.step), whole];
+    case 'scene':
+      return [scene(root, request)];
     case 'outline':
       return [outline(root, request.limit), whole];
   }

@@ -130,7 +130,9 @@ export function givenNames(element: Element): Name[] {
       1,
     );
   const wrapping = element.matches('[role]') && element.matches(FIELD) ? element.closest('label') : null;
-  for (const label of (element as HTMLInputElement).labels ?? (wrapping ? [wrapping] : [])) {
+  // A form has each of its fields as a property, and one of them may be called "labels".
+  const labels = element.localName === 'form' ? undefined : (element as HTMLInputElement).labels;
+  for (const label of labels ?? (wrapping ? [wrapping] : [])) {
     const own = textWith(label, (child) => (child === element ? '\n' : toTheEye(child)));
     add(own, 'label');
     add(labelText(label), 'label');

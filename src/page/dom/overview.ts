@@ -9,6 +9,8 @@ import { stateOf } from './state.js';
 import { all, attribute } from './tree.js';
 import { isConcealed, isDisabled, isVisible } from './visible.js';
 
+const MOVING_ON = 'meta[http-equiv=refresh i][content^="0;"]';
+
 /** The page as text, with its controls and their states marked. */
 export function outline(root: Element, limit: number): string {
   const text = textWith(root, (element) => {
@@ -55,7 +57,7 @@ export function activity(): Activity {
         isDrawn(holder),
     );
   const loading =
-    document.readyState !== 'complete'
+    document.readyState !== 'complete' || document.querySelector(MOVING_ON)
       ? 'document'
       : all(page, '[aria-busy=true]').some((element) => element.checkVisibility())
         ? 'busy'

@@ -1,0 +1,71 @@
+/** Explores an app with no model: crawls it, then performs each scenario that its pages allow. */
+import { userNamed } from '../scenario/fixture.js';
+import type { Generation } from '../scenario/types.js';
+import { Visitors } from '../scenario/visitor.js';
+import { crawl } from './crawl.js';
+import { perform, type Plan } from './perform.js';
+import { basketPlans } from './scenarios/basket.js';
+import { entryForms } from './scenarios/entry.js';
+import { navigationPlans } from './scenarios/navigation.js';
+import { pagingPlans } from './scenarios/paging.js';
+import { performRecords } from './scenarios/records.js';
+import { searchPlans } from './scenarios/search.js';
+import { sessionPlans } from './scenarios/session.js';
+import { validationPlans } from './scenarios/validation.js';
+import { viewPlans } from './scenarios/views.js';
+import { inTurns, SessionEnded, Site } from './site.js';
+
+const AT_ONCE = 3;
+/** By what share of the time each stage must be over, so that none leaves the others nothing. */
+const SHARES = { crawling: 0.4, writing: 0.7, reading: 0.92, session: 1 };
+
+const distinct = (plans: Plan[]): Plan[] =>
+  plans.filter(({ key }, i) => plans.findIndex((plan) => plan.key === key) === i);
+
+async function performAll(site: Site): Promise<void> {
+  const { generation } = site;
+  const each = (plans: Plan[], atOnce: number): Promise<void> =>
+    inTurns(distinct(plans), atOnce, (plan) => perform(site, plan));
+  const [entries, baskets] = [entryForms(site), basketPlans(site)];
+
+  // One at a time, so that each change that is seen has one cause.
+  site.allow(SHARES.writing);
+  if (generation.target.policy.writes) {
+    for (const entry of entries) await performRecords(site, entry);
+    await each(baskets, 1);
+  } else
+    for (const what of [...entries.map(({ key }) => key), ...baskets.map(({ title }) => title)])
+      generation.skipped({ what, reason: 'It changes data, and the environment does not set writes: true.' });
+
+  site.allow(SHARES.reading);
+  await each([...searchPlans(site), ...viewPlans(site), ...pagingPlans(site), ...navigationPlans(site)], AT_ONCE);
+  await each(
+    entries.flatMap((entry) => validationPlans(site, entry)),
+    AT_ONCE,
+  );
+
+  // Last, since some apps end all of a user's sessions at once.
+  site.allow(SHARES.session);
+  await each(sessionPlans(site), 1);
+}
+
+export async function explore(generation: Generation, { start, user }: { start: string; user: string }): Promise<void> {
+  const { target, settings, signal } = generation;
+  const visitors = new Visitors(await generation.browser(), target, settings.redact.selectors);
+  const site = new Site(generation, visitors, userNamed(target, user));
+  const stop = (): void => void visitors.close().catch(() => undefined);
+  signal.addEventListener('abort', stop);
+  try {
+    await site.signIn();
+    site.allow(SHARES.crawling);
+    await crawl(site, start);
+    await performAll(site);
+  } catch (error) {
+    if (error instanceof SessionEnded) generation.cutShort(error.message);
+    else if (!signal.aborted) throw error;
+  } finally {
+    signal.removeEventListener('abort', stop);
+    await visitors.close();
+  }
+  for (const finding of site.findings.all) generation.finding(finding);
+}

@@ -1,0 +1,122 @@
+/** Turns a plan into a scenario by performing it. */
+import type { Priority } from '../config/tags.js';
+import { clip } from '../page/text.js';
+import { HeldBack } from '../scenario/policy.js';
+import { GUEST } from '../scenario/target.js';
+import type { UiStep } from '../scenario/types.js';
+import { DeadEnd, Misbehaviour } from './findings.js';
+import { OutOfTime, SessionEnded, type SessionKind, type Site } from './site.js';
+import { Tab } from './tab.js';
+import { Take, type Line } from './take.js';
+
+export interface Plan {
+  key: string;
+  title: string;
+  feature: string;
+  priority: Priority;
+  /** The routes that it is known to cover before it is performed. */
+  routes: string[];
+  session?: SessionKind;
+  /** Its checks hold only while no other test changes data. */
+  alone?: boolean;
+  /** It is performed twice, with other data, and keeps the checks that both takes made. */
+  twice?: boolean;
+  /** Other plans need what it learns, so it is performed even if a spec has it already. */
+  teaches?: boolean;
+  /** May return a better title, now that it has seen what happens. */
+  script: (take: Take) => Promise<string | void>;
+}
+
+/** Each check with the action before it, which says where in the scenario it stands. */
+function placed(lines: Line[]): string[] {
+  let action = '';
+  return lines.map((line) => {
+    if (!line.isCheck && !('code' in line)) action = JSON.stringify(line);
+    return action + JSON.stringify(line);
+  });
+}
+
+const mentions = (lines: Line[], name: string): boolean =>
+  lines.some((line) =>
+    'code' in line
+      ? new RegExp(String.raw`(?<![\w'.])${name}(?![\w'])`).test(line.code.replace(/^const \w+/, ''))
+      : JSON.stringify(line).includes(`{${name}}`),
+  );
+
+/** Without the constants that nothing uses, or the pages that are opened only to be left. */
+function tidied(lines: Line[]): Line[] {
+  const kept = lines.filter((line, i) => {
+    const name = 'code' in line ? /^const (\w+) =/.exec(line.code)?.[1] : undefined;
+    const next = lines[i + 1];
+    if (name) return mentions(lines.slice(i + 1), name);
+    const previous = lines.slice(0, i).findLast((one) => !('code' in one));
+    const isAgain = JSON.stringify(previous) === JSON.stringify(line) && previous !== lines[i - 1];
+    return !('goto' in line && (!next || 'goto' in next || isAgain));
+  });
+  return kept.length < lines.length ? tidied(kept) : kept;
+}
+
+export const commonTo = (first: Line[], second: Line[]): Line[] => {
+  const [earlier, later] = [new Set(placed(first)), placed(second)];
+  return tidied(second.filter(({ isCheck }, i) => !isCheck || earlier.has(later[i] ?? '')));
+};
+
+async function takeOf(site: Site, plan: Plan): Promise<{ take: Take; title: string }> {
+  const tab = await Tab.open(site, plan.session ?? 'shared');
+  const take = new Take(tab);
+  try {
+    return { take, title: (await tab.visitor.onPage(() => plan.script(take))) ?? plan.title };
+  } catch (error) {
+    // A fault is looked for once more, which confirms it.
+    if (error instanceof Misbehaviour && take.report(error.fault, error.steps))
+      await takeOf(site, plan).catch(() => undefined);
+    throw error;
+  } finally {
+    await tab.close();
+  }
+}
+
+function reasonFor(error: Error): string {
+  if (error instanceof Misbehaviour) return `The app misbehaves, which is a finding: ${error.message}.`;
+  return error instanceof DeadEnd ? error.message : clip(error.message.split('\n').slice(0, 2).join(' '), 300);
+}
+
+export async function perform(site: Site, plan: Plan): Promise<void> {
+  const { generation, user } = site;
+  const { key, feature, priority, session, alone, routes } = plan;
+  const isKnown = generation.has(key);
+  if (isKnown && !plan.teaches) return;
+  if (generation.only && !routes.some((route) => generation.only?.includes(route))) return;
+  try {
+    if (site.isLate) throw new OutOfTime();
+    generation.progress(`Trying: ${plan.title}`);
+    const first = await takeOf(site, plan);
+    if (isKnown) return;
+    const { take, title } = plan.twice ? await takeOf(site, plan) : first;
+    const lines = commonTo(first.take.lines, take.lines);
+    if (!lines.some(({ isCheck }) => isCheck))
+      throw new DeadEnd('It shows nothing that stays the same from run to run.');
+    generation.scenario({
+      kind: 'ui',
+      key,
+      title,
+      feature,
+      priority,
+      covers: [...take.covers],
+      user: session === 'none' ? GUEST : user.name,
+      writes: take.writes,
+      alone,
+      ownSession: session === 'own' && site.hasLogin,
+      values: Object.fromEntries(Object.entries(take.values).filter(([name]) => mentions(lines, name))),
+      steps: lines.map(({ isCheck: _isCheck, ...step }): UiStep => step),
+      tolerates: [...take.tolerates],
+    });
+  } catch (error) {
+    if (error instanceof SessionEnded) throw error;
+    const reason =
+      error instanceof OutOfTime ? `generate.seconds is ${site.bounds.seconds}.` : reasonFor(error as Error);
+    if (reason && !generation.signal.aborted) generation.skipped({ what: plan.title, reason });
+  }
+}
+
+export const isHeldBack = (error: unknown): boolean => error instanceof DeadEnd && error.cause instanceof HeldBack;

@@ -1,0 +1,135 @@
+/** What to put into a field. Pure. */
+import { wordsOf } from '../page/text.js';
+import { MADE_BY_A_TEST } from '../scenario/unique.js';
+import { isText, type Input } from './forms.js';
+
+/** Ways to fill a form, tried in turn: all of it, then with names that have no spaces, then only what it must have. */
+export const STYLES = ['full', 'plain', 'least'] as const;
+export type Style = (typeof STYLES)[number];
+
+/** A `%` in a text stands for a token that is new in each run. */
+export type Sample = { text: string } | { option: string | undefined } | { tick: true };
+
+/** By what a field is called: a value, and another for editing it. */
+const BY_NAME: [RegExp, string, string][] = [
+  [/e ?mail/, 'tester-%@example.com', 'changed-%@example.com'],
+  [/\b(?:url|website|homepage|link)\b/, 'https://example.com/%', 'https://example.org/%'],
+  [/phone|mobile|\btel\b/, '2025550143', '2025550178'],
+  [/\bzip|post ?(?:al )?code/, '10115', '20095'],
+  [/\bisbn/, '9780306406157', '9783161484100'],
+  [/\byear\b/, '2019', '2021'],
+  [/birth|\bdob\b/, '1990-03-14', '1991-06-21'],
+  [/\b(?:end|until|check ?out|return)\b.*date|date.*\b(?:end|until)\b/, '2039-03-18', '2039-06-25'],
+  [/\bdate\b|deadline|\bdue\b/, '2039-03-14', '2039-06-21'],
+  [/price|amount|cost|salary|budget|\brate\b/, '12.5', '18.75'],
+  [/quantity|\bqty\b|\bstock\b|\bage\b|\bcount\b|hours|minutes/, '27', '34'],
+  [/\b(?:city|town)\b/, 'Lisbon', 'Porto'],
+  [/country/, 'Portugal', 'Spain'],
+  [/colou?r/, '#336699', '#993366'],
+  [/\b(?:slug|code|sku|handle|username|key|tags?|id|reference)\b/, '%', '%'],
+];
+const BY_TYPE: Record<string, [string, string]> = {
+  email: ['tester-%@example.com', 'changed-%@example.com'],
+  url: ['https://example.com/%', 'https://example.org/%'],
+  tel: ['2025550143', '2025550178'],
+  time: ['09:30', '14:45'],
+  month: ['2039-03', '2039-06'],
+  'datetime-local': ['2039-03-14T09:30', '2039-06-21T14:45'],
+};
+/** A record with such a value may leave the list. */
+const HIDES = /archiv|clos|done|complet|delet|inactive|cancel|hidden|disabled|^\W*(?:select|choose|none|--)/i;
+/** Ticking these reaches beyond the record. */
+const SPREADS = /default|primary|main\b|notif|send|e-?mail|admin|public|publish|subscri|news|\ball\b|another|template/i;
+
+export const wordsFor = ({ name, field }: Input): string =>
+  wordsOf(`${name} ${field.key.replace(/(?<=[a-z])(?=[A-Z])/g, ' ')}`).join(' ');
+
+const knownBy = (input: Input): string[] | undefined =>
+  BY_NAME.find(([words]) => words.test(wordsFor(input)))?.slice(1) as string[] | undefined;
+
+/** The field by whose value the record will be known. */
+export function mainField(fields: Input[]): Input | undefined {
+  const free = fields.filter((input) => isText(input) && (knownBy(input)?.[0] ?? '%').includes('%'));
+  const rank = (input: Input): number =>
+    Number(Boolean(knownBy(input)) || input.field.type === 'email') * 4 +
+    Number(input.field.type === 'textarea') * 2 +
+    Number(!/name|title|subject|label|summary/.test(wordsFor(input)));
+  return free.toSorted((a, b) => rank(a) - rank(b))[0];
+}
+
+function numberFor(input: Input, round: number): string {
+  const { min, max, step } = input.field.attributes;
+  const liked = Number(knownBy(input)?.[round]) || 27 + round * 7;
+  const whole =
+    step === 'any' || Number(step) <= 0.05
+      ? liked
+      : Math.round(liked / (Number(step) || 1)) * (Number(step) || 1) + (Number(step) > 1 ? Number(min ?? 0) : 0);
+  const [least, most] = [min ? Number(min) : -Infinity, max ? Number(max) : Infinity];
+  return String(whole > most ? Math.max(least, most - round) : whole < least ? Math.min(most, least + round) : whole);
+}
+
+function dateFor(input: Input, round: number): string {
+  const { min = '', max } = input.field.attributes;
+  const isEnd = /\b(?:end|until|to|out|return)\b/.test(wordsFor(input));
+  const liked = /^\d{4}-/.test(knownBy(input)?.[0] ?? '') ? knownBy(input)?.[round] : undefined;
+  const date = liked ?? (isEnd ? ['2039-03-18', '2039-06-25'] : ['2039-03-14', '2039-06-21'])[round] ?? '';
+  return max && date > max ? min || `2020-0${round + 3}-14` : date;
+}
+
+function textFor(input: Input, noun: string | undefined, style: Style, round: number): string {
+  const { type, attributes } = input.field;
+  const known = BY_TYPE[type]?.[round] ?? knownBy(input)?.[round];
+  if (known) return known;
+  const digits = /^(?:\\d|\[0-9\])\{(\d+)/.exec(attributes.pattern ?? '')?.[1];
+  if (digits) return '1357924680'.repeat(3).slice(round, round + Number(digits));
+  const adjective = round > 0 ? 'Changed' : 'Sample';
+  const isLong = type === 'textarea' || type === 'custom';
+  // These characters are the ones that apps most often garble.
+  const wording =
+    isLong && style === 'full'
+      ? `${adjective} text from O'Neil & Zoë %`
+      : `${adjective} ${noun ?? wordsOf(input.name).slice(0, 2).join(' ')} %`;
+  const text =
+    (style === 'full' && !attributes.pattern) || isLong ? wording.replace(/ +/g, ' ') : `${adjective.toLowerCase()}%`;
+  const fitted = text.length + 7 > Number(attributes.maxlength ?? Infinity) ? '%' : text;
+  return fitted.padStart(Number(attributes.minlength ?? 0) - 7, 'x');
+}
+
+/** `noun` is for the main field. `round` is 0 for a new record, and 1 for editing it. */
+export function sampleFor(input: Input, noun: string | undefined, style: Style, round: number): Sample | undefined {
+  const { field, role, name, checked } = input;
+  const isNeeded = noun !== undefined || (field.required && round === 0);
+  if (style === 'least' && !isNeeded && !(field.options && !field.options.includes(field.value))) return undefined;
+  if (role === 'checkbox' || role === 'switch')
+    return !checked &&
+      round === 0 &&
+      (isNeeded || /agree|accept|terms/i.test(name) || (style === 'full' && !SPREADS.test(name)))
+      ? { tick: true }
+      : undefined;
+  if (field.options) {
+    const others = field.options.filter(
+      (option) =>
+        option &&
+        option !== field.value &&
+        !HIDES.test(option) &&
+        !MADE_BY_A_TEST.test(option) &&
+        !/admin|owner/i.test(option),
+    );
+    return others[0] === undefined ? undefined : { option: others[0] };
+  }
+  if (role === 'combobox' && field.type === 'custom')
+    return isNeeded && !field.value ? { option: undefined } : undefined;
+  if (field.type === 'number') return { text: numberFor(input, round) };
+  if (field.type === 'date') return { text: dateFor(input, round) };
+  if (!isText(input) && !(field.type in BY_TYPE)) return undefined;
+  return field.value && round === 0 && noun === undefined ? undefined : { text: textFor(input, noun, style, round) };
+}
+
+/** A value that the field should refuse. */
+export function wrongFor(input: Input): string | undefined {
+  const { type, attributes } = input.field;
+  if (type === 'email' || (isText(input) && /e ?mail/.test(wordsFor(input)))) return 'not-an-address';
+  if (type === 'number' && attributes.min) return String(Number(attributes.min) - 1);
+  if (type === 'number' || /price|amount|quantity|\bstock\b|\bage\b/.test(wordsFor(input))) return '-5';
+  return isText(input) && /\bzip|post ?(?:al )?code|phone/.test(wordsFor(input)) ? '?' : undefined;
+}

@@ -1,0 +1,134 @@
+/** A search finds what it should, and nothing else. */
+import type { Row } from '../../page/scene.js';
+import { steadyWords } from '../../page/text.js';
+import { expectTexts, featureOf, keepRows, nameOf, newTexts } from '../checks.js';
+import { submit } from '../filling.js';
+import { DeadEnd, Misbehaviour } from '../findings.js';
+import { formsIn, isSearchBox, type Form, type Input } from '../forms.js';
+import { appRows, filterFault, listIn, meets } from '../kit/rows.js';
+import type { Plan } from '../perform.js';
+import { quoted } from '../phrases.js';
+import type { Screen, Site } from '../site.js';
+import { isAlike } from '../tab.js';
+import type { Take } from '../take.js';
+import { expectCount } from './views.js';
+
+const NOTHING = 'xyzzyplugh';
+const DEBOUNCE = 900;
+
+/** A word that some rows have and others lack. In lower case, and not the first of its title, it asks the most. */
+export function keywordOf(rows: Row[]): string | undefined {
+  const rated = rows.slice(0, 20).flatMap(({ title, pieces }) =>
+    [title, ...pieces.slice(0, 3)].flatMap((text, nth) =>
+      steadyWords(text)
+        .filter((word) => /^\p{L}{3,}$/u.test(word) && !/^(?:the|and|for|with)$/.test(word))
+        .map((word, i) => {
+          const found = rows.filter((row) => meets(row, { text: word, partly: true })).length;
+          const isFair = found < rows.length || rows.length === 1;
+          return {
+            word,
+            score: isFair ? 8 * Number(nth === 0) + 4 * Number(found > 1 && found <= 5) + 2 * Number(i > 0) + 1 : 0,
+          };
+        }),
+    ),
+  );
+  return rated.filter(({ score }) => score > 0).toSorted((a, b) => b.score - a.score)[0]?.word;
+}
+
+function searchIn(take: Take, name: string): [Form, Input] {
+  for (const form of formsIn(take.scene, take.tab.path)) {
+    const box = form.fields.find((input) => isSearchBox(input) && input.name === name);
+    if (box) return [form, box];
+  }
+  throw new DeadEnd('The search field is not always on the page.');
+}
+
+/** Some lists narrow as one types, and others wait to be asked. */
+async function search(take: Take, name: string, word: string): Promise<void> {
+  const [[form, box], before] = [searchIn(take, name), take.scene];
+  await take.do(`fill ${await take.words(box, 'fill')} with ${quoted(word)}`, {
+    patience: form.submit?.submits ? 0 : DEBOUNCE,
+  });
+  if (isAlike(before, take.scene) || form.submit?.submits)
+    await submit(
+      take,
+      form.submit?.submits || /search|find|go\b/i.test(form.submit?.name ?? '') ? form : { ...form, submit: undefined },
+      { patience: DEBOUNCE },
+    );
+}
+
+async function script(take: Take, screen: Screen, name: string): Promise<void> {
+  await take.open(screen);
+  const start = take.scene;
+  const list = listIn(start);
+  const rows = appRows(list?.rows ?? []);
+  const word = keywordOf(rows);
+  if (!list || !word) throw new DeadEnd();
+  const [match, other] = [true, false].map((has) =>
+    rows.find((row) => meets(row, { text: word, partly: true }) === has),
+  );
+  const all = keepRows(take, 'all');
+  await search(take, name, word);
+  const found = listIn(take.scene, undefined, list.shape)?.rows ?? [];
+  const offered = take.scene.controls.find(
+    ({ role, name: text }) => role === 'option' && text.includes(match?.title ?? word),
+  );
+  if (offered) {
+    await take.expect(`the ${quoted(offered.name)} option is shown`);
+    await search(take, name, NOTHING);
+    await take.expect(`the ${quoted(offered.name)} option is gone`);
+    return;
+  }
+  if (!filterFault(found, rows, { text: word, partly: true })) take.assert('list.expectFound', all, word);
+  else if (!(await take.expect(`${quoted(match?.title ?? word)} is shown`)))
+    throw new DeadEnd(`It does not find "${match?.title}" by "${word}".`);
+  else if (other) await take.expect(`${quoted(other.title)} is not shown`);
+  expectCount(take, start, list.shape);
+
+  const before = take.scene;
+  await search(take, name, NOTHING);
+  const left = listIn(take.scene, undefined, list.shape)?.rows ?? [];
+  const notices = newTexts(before, [
+    ...take.scene.alerts,
+    ...take.scene.headings,
+    ...take.scene.lines,
+    ...left.flatMap(({ pieces }) => pieces),
+  ]);
+  const stays = left.some(({ title }) => title === match?.title);
+  // The field may search something other than this list.
+  if (stays && (rows.length < 3 || notices.length > 0 || searchIn(take, name)[1].chrome)) throw new DeadEnd();
+  if (stays)
+    throw new Misbehaviour({
+      title: `The search on ${take.site.routes.of(screen.at)} does not narrow the list`,
+      severity: 'medium',
+      expected: `No row is found for "${NOTHING}".`,
+      actual: `The list still has "${match?.title}".`,
+    });
+  await expectTexts(
+    take,
+    notices.map((text) => text.replace(NOTHING, '0')),
+    1,
+  );
+  await take.expect(`${quoted(match?.title ?? word)} is not shown`);
+}
+
+export function searchPlans(site: Site): Plan[] {
+  return site.screens.flatMap((screen) => {
+    const route = site.routes.of(screen.at);
+    const boxes = formsIn(screen.scene, screen.at).flatMap(({ kind, fields }) =>
+      kind === 'search' ? fields.filter(isSearchBox) : [],
+    );
+    const box = boxes.find(({ chrome }) => !chrome) ?? boxes[0];
+    const isEmpty = [...screen.scene.headings, ...screen.scene.lines].some((text) => /^no \w+/i.test(text));
+    if (!box || isEmpty || box.place?.kind === 'dialog' || !keywordOf(appRows(screen.scene.lists[0]?.rows ?? [])))
+      return [];
+    return {
+      key: `search ${box.chrome ? box.name : route}`,
+      title: `a search on ${nameOf(site, screen)} shows what matches, and nothing else`,
+      feature: featureOf(site, screen.at),
+      priority: 'high',
+      routes: [route],
+      script: (take) => script(take, screen, box.name),
+    } satisfies Plan;
+  });
+}

@@ -1,0 +1,118 @@
+/** One exploration of an app by one user: its session, its bounds, and what it has learnt. */
+import type { Control, Scene } from '../page/scene.js';
+import { fold } from '../page/text.js';
+import { requestPattern } from '../scenario/policy.js';
+import { GUEST, type User } from '../scenario/target.js';
+import type { Generation } from '../scenario/types.js';
+import type { Visitor, Visitors } from '../scenario/visitor.js';
+import { Findings } from './findings.js';
+import { Routes } from './routes.js';
+
+export const BOUNDS = { pages: 40, depth: 4, seconds: 300 };
+
+/** A page, or what a tab, a menu or a dialog shows on it. */
+export interface Screen {
+  /** Where to go, and what to click there, to see it. */
+  path: string;
+  clicks: Control[];
+  /** The path that the browser shows by then. */
+  at: string;
+  scene: Scene;
+  depth: number;
+  isPage: boolean;
+  from?: { screen: Screen; control: Control };
+  /** Buttons that have turned out to change what its list shows. */
+  views: Control[];
+}
+
+/** `shared` goes on with the user's session, `own` signs in afresh, and `none` is a guest's. */
+export type SessionKind = 'shared' | 'own' | 'none';
+
+export class SessionEnded extends Error {}
+export class OutOfTime extends Error {}
+
+export class Site {
+  readonly generation: Generation;
+  readonly user: User;
+  readonly bounds: typeof BOUNDS;
+  readonly routes = new Routes();
+  readonly findings = new Findings();
+  readonly screens: Screen[] = [];
+  /** Faults, and requests that are held back, which come with merely opening a page. No action is to blame for them. */
+  readonly background = new Set<string>();
+  readonly #visitors: Visitors;
+  readonly #started = Date.now();
+  readonly #endpoints = new Set<string>();
+  #state: User['state'];
+  #share = 1;
+
+  constructor(generation: Generation, visitors: Visitors, user: User) {
+    const { pages = BOUNDS.pages, depth = BOUNDS.depth, seconds = BOUNDS.seconds } = generation.options;
+    this.generation = generation;
+    this.#visitors = visitors;
+    this.user = user;
+    this.bounds = { pages, depth, seconds };
+  }
+
+  /** The user has a form to sign in with, so a session may be ended or begun without harm to others. */
+  get hasLogin(): boolean {
+    return Boolean(this.user.password) && !this.user.state;
+  }
+
+  async signIn(): Promise<void> {
+    const { context } = await this.#visitors.signedIn(this.user.name);
+    this.#state = await context.storageState({ indexedDB: true });
+    await context.close();
+  }
+
+  /** A fresh browser, which can change nothing until it is allowed to. */
+  async visitor(session: SessionKind): Promise<Visitor> {
+    const isOwn = session === 'own' && this.hasLogin;
+    const visitor = await (session === 'none'
+      ? this.#visitors.another(GUEST)
+      : this.#visitors.another(this.user.name, isOwn ? undefined : this.#state));
+    visitor.sender.policy = visitor.sender.policy.readOnly();
+    visitor.agrees = false;
+    return isOwn ? this.#visitors.signIn(visitor) : visitor;
+  }
+
+  /** The work that follows may go on until this share of the time is spent. */
+  allow(share: number): void {
+    this.#share = share;
+  }
+
+  get isLate(): boolean {
+    return this.generation.signal.aborted || Date.now() - this.#started > this.bounds.seconds * 1000 * this.#share;
+  }
+
+  /** The `avoid` setting names paths, and words of controls. */
+  avoids({ name, href }: Pick<Control, 'name' | 'href'>): boolean {
+    const segments = href ? new URL(href).pathname.split('/') : [];
+    const isUnder = (path: string): boolean =>
+      segments.some((_, i) =>
+        requestPattern(`GET ${path.replace(/\/$/, '')}`).test(`GET ${segments.slice(0, i + 1).join('/')}`),
+      );
+    return (this.generation.options.avoid ?? []).some((entry) =>
+      entry.startsWith('/') ? isUnder(entry) : fold(name).includes(fold(entry)),
+    );
+  }
+
+  sawEndpoint(route: string): void {
+    if (!this.#endpoints.has(route)) this.generation.place({ route });
+    this.#endpoints.add(route);
+  }
+}
+
+/** Works through `items`, a few at a time: most of exploring is waiting. */
+export async function inTurns<Item>(items: Item[], atOnce: number, work: (item: Item) => Promise<void>): Promise<void> {
+  const queue = [...items];
+  const worker = async (): Promise<void> => {
+    for (let item; (item = queue.shift());)
+      await work(item).catch((error: unknown) => {
+        queue.length = 0;
+        throw error;
+      });
+  };
+  const results = await Promise.allSettled(Array.from({ length: atOnce }, worker));
+  for (const result of results) if (result.status === 'rejected') throw result.reason;
+}

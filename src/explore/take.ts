@@ -1,0 +1,229 @@
+/** One performance of a scenario. Each step is carried out as the spec will say it, and kept only if it worked. */
+import type { Values } from '../intent/values.js';
+import { quote } from '../page/code.js';
+import type { Control, Scene } from '../page/scene.js';
+import type { Purpose } from '../page/types.js';
+import type { ScenarioValue, UiStep } from '../scenario/types.js';
+import { unique } from '../scenario/unique.js';
+import { DeadEnd, Misbehaviour, type Fault } from './findings.js';
+import { phraseFor, withPlaceholders } from './phrases.js';
+import type { Screen, Site } from './site.js';
+import type { Outcome, Tab } from './tab.js';
+import { NEXT } from './words.js';
+
+const ACTING = { timeout: 4000 };
+/** The page has settled, so a check that does not hold at once is not one to keep. */
+const CHECKING = { timeout: 1 };
+/** As a name in a text or a path, these are not the user's. */
+const COMMON_NAMES = /^(?:admin|administrator|users?|test|demo|root|guest|editor|manager|owner|customer)$/i;
+
+export type Line = UiStep & { isCheck?: boolean };
+
+export interface Manner {
+  /** The step may change data. */
+  writes?: boolean;
+  /** What to answer if it asks with `confirm()`. */
+  agrees?: boolean;
+  patience?: number;
+}
+
+/** The same control in another look at its page. */
+export function twinOf(control: Control, { controls }: Scene): Control | undefined {
+  const alike = controls.filter(
+    ({ name, role, chrome }) => name === control.name && role === control.role && chrome === control.chrome,
+  );
+  const placed = alike.filter(({ row, href }) => row?.title === control.row?.title && href === control.href);
+  return placed.find(({ css }) => css === control.css) ?? placed[0] ?? (control.row ? undefined : alike[0]);
+}
+
+export class Take {
+  readonly tab: Tab;
+  readonly site: Site;
+  readonly lines: Line[] = [];
+  readonly values: Record<string, ScenarioValue> = {};
+  /** What each `{name}` stands for this time. */
+  readonly live: Values = {};
+  readonly covers = new Set<string>();
+  readonly tolerates = new Set<string>();
+  writes = false;
+  /** The placeholder, or the quoted words, for the record in focus. */
+  own: string | undefined;
+  #last: Outcome | undefined;
+
+  constructor(tab: Tab) {
+    this.tab = tab;
+    this.site = tab.site;
+    const { username, name } = tab.site.user;
+    if (username && !COMMON_NAMES.test(username))
+      this.define('username', { credential: 'username', of: name }, username);
+  }
+
+  get last(): Outcome {
+    if (!this.#last) throw new Error('No page has been opened.');
+    return this.#last;
+  }
+
+  get scene(): Scene {
+    return this.last.scene;
+  }
+
+  /** Returns the placeholder. */
+  define(name: string, value: ScenarioValue, live?: Values[string]): string {
+    this.values[name] = value;
+    this.live[name] =
+      live ?? (typeof value === 'object' && 'unique' in value ? unique(value.unique) : (value as string));
+    return `{${name}}`;
+  }
+
+  /** Says which record the take is about, so that the controls of its row are known. */
+  attend(words: string, text: string): void {
+    this.own = words;
+    this.tab.focus = text;
+  }
+
+  /** A step with this take's values, as a person would repeat it. */
+  spelled(words: string): string {
+    return words.replace(/\{(\w+)\}/g, (whole, name: string) =>
+      name in this.live ? `"${String(this.live[name])}"` : whole,
+    );
+  }
+
+  /** Tells of a fault, with the steps that led to it. */
+  report(fault: Fault, lines: UiStep[] = this.lines): boolean {
+    const steps = lines.flatMap((line) =>
+      'goto' in line
+        ? `open ${this.spelled(line.goto).replaceAll('"', '')}`
+        : 'do' in line
+          ? this.spelled(line.do)
+          : 'reload' in line
+            ? 'reload the page'
+            : [],
+    );
+    return this.site.findings.add(fault, this.site.routes.of(this.tab.path), steps);
+  }
+
+  /** `isAction` unless a page was only opened. */
+  #note(outcome: Outcome, isAction: boolean): Outcome {
+    const { background, routes, generation } = this.site;
+    this.#last = outcome;
+    if (generation.target.policy.owns(new URL(this.tab.page.url()))) this.covers.add(routes.of(this.tab.path));
+    for (const fault of outcome.faults) {
+      if (!isAction && fault.mark) background.add(fault.mark);
+      if (fault.mark === undefined || (fault.mark && !background.has(fault.mark))) throw new Misbehaviour(fault);
+      this.report(fault);
+      if (fault.mark) this.tolerates.add(fault.mark);
+    }
+    for (const { held, matters, isSocket } of outcome.held) {
+      if (!isAction) background.add(held.request);
+      if (matters && !isSocket && !this.tab.maySignOut && !background.has(held.request))
+        throw new DeadEnd(held.message, { cause: held });
+    }
+    return outcome;
+  }
+
+  async goto(path: string): Promise<Outcome> {
+    this.lines.push({ goto: withPlaceholders(path, this.live) });
+    return this.#note(await this.tab.goto(path), false);
+  }
+
+  async reload(): Promise<Outcome> {
+    this.lines.push({ reload: true });
+    return this.#note(await this.tab.reload(), false);
+  }
+
+  async open({ path, clicks, from }: Screen): Promise<void> {
+    // A record's id differs from one environment to the next, and its name does not.
+    const isNamed =
+      from?.control.row &&
+      from.control.href &&
+      clicks.length === 0 &&
+      /\d/.test(path) &&
+      !/\d/.test(from.control.row.title);
+    if (isNamed && !from.screen.scene.controls.some(({ name }) => NEXT.test(name))) {
+      await this.open(from.screen);
+      return void (await this.click(this.again(from.control)));
+    }
+    await this.goto(path);
+    for (const control of clicks) await this.click(this.again(control));
+  }
+
+  again(control: Control): Control {
+    const twin = twinOf(control, this.scene);
+    if (!twin) throw new DeadEnd(`"${control.name}" is not always on the page.`);
+    return twin;
+  }
+
+  /** Looks again, after steps that were not waited for. */
+  async refresh(): Promise<void> {
+    this.#last = { ...this.last, scene: await this.tab.look() };
+  }
+
+  async words(control: Control, purpose: Purpose): Promise<string> {
+    const words = this.site.avoids(control)
+      ? undefined
+      : await phraseFor(this.tab.page, control, purpose, this.live, this.own);
+    if (!words)
+      throw new DeadEnd(
+        control.name && !this.site.avoids(control) ? `No words tell "${control.name}" from the other controls.` : '',
+      );
+    return words;
+  }
+
+  /** A step whose effect need not be waited for. */
+  async enter(step: string): Promise<void> {
+    await this.site.generation.intent(this.tab.page)(step, this.live, ACTING);
+    this.lines.push({ do: step });
+  }
+
+  async do(step: string, { writes = false, agrees = false, patience = 0 }: Manner = {}): Promise<Outcome> {
+    const { visitor } = this.tab;
+    const { policy } = visitor.sender;
+    if (writes) visitor.sender.policy = this.site.generation.target.policy;
+    visitor.agrees = agrees;
+    this.writes ||= writes;
+    try {
+      const outcome = await this.tab.after(() => this.enter(step), this.scene, patience);
+      if (outcome.dialogs.length > 0) this.lines.splice(-1, 0, { dialog: agrees ? 'accept' : 'dismiss' });
+      return this.#note(outcome, true);
+    } finally {
+      visitor.sender.policy = policy;
+    }
+  }
+
+  async click(control: Control, manner?: Manner): Promise<Outcome> {
+    return this.do(`click ${await this.words(control, 'click')}`, { patience: 400, ...manner });
+  }
+
+  /** Keeps the check if it holds and has not been made since the last action. */
+  async expect(check: string): Promise<boolean> {
+    const recent = this.lines.slice(this.lines.findLastIndex(({ isCheck }) => !isCheck) + 1);
+    if (recent.some((line) => 'expect' in line && line.expect === check)) return true;
+    const checking = this.site.generation.intent(this.tab.page).expect(check, this.live, CHECKING);
+    const holds = await checking.then(
+      () => true,
+      () => false,
+    );
+    if (holds) this.lines.push({ expect: check, isCheck: true });
+    return holds;
+  }
+
+  /** A call of the kit that the caller has seen to hold. Texts become literals, and `{ code }` stays as it is. */
+  assert(callee: string, ...parameters: (string | string[] | { code: string } | undefined)[]): void {
+    const written = parameters.flatMap((one) =>
+      one === undefined
+        ? []
+        : typeof one === 'string'
+          ? quote(one)
+          : Array.isArray(one)
+            ? `[${one.map(quote).join(', ')}]`
+            : one.code,
+    );
+    const isMethod = callee.includes('.');
+    const code = `await ${callee}(${[...(isMethod ? [] : ['page']), ...written].join(', ')});`;
+    this.lines.push({ code, kit: callee.startsWith('listOn') ? ['listOn'] : isMethod ? [] : [callee], isCheck: true });
+  }
+
+  get checks(): number {
+    return this.lines.filter(({ isCheck }) => isCheck).length;
+  }
+}
