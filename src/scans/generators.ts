@@ -7,6 +7,6 @@ export async function generate(unit: Unit, { generation, places, stops }: Work):
   if (unit.kind === 'load') return (await import('../audit/index.js')).loadTest(generation);
   if (unit.kind === 'import') return (await import('../api/index.js')).importDocument(generation, unit.entry);
   const user = userNamed(generation.target, unit.user).name;
-  //EXPLORE
+  await (await import('../explore/index.js')).explore(generation, { start: unit.start, user });
   if (stops.length === 0) await (await import('../audit/index.js')).auditPages(generation, user, [...places.values()]);
 }
