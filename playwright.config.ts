@@ -12,8 +12,15 @@ export default defineConfig(
     use: { baseURL, browserName: 'chromium', launchOptions: launchOptions() },
     webServer: { command: 'node fixtures/shop/server.mjs', url: `${baseURL}/health`, env: { SHOP_PORT: port } },
     projects: [
-      { name: 'shop', testIgnore: 'redesign.spec.ts' },
+      { name: 'shop', testIgnore: ['redesign.spec.ts', 'staged.spec.ts'] },
       { name: 'redesign', testMatch: 'redesign.spec.ts', use: { extraHTTPHeaders: { 'x-shop-switches': 'redesign' } } },
+      {
+        name: 'staged',
+        testMatch: 'staged.spec.ts',
+        default: false,
+        expect: { timeout: 2000 },
+        use: { actionTimeout: 3000, screenshot: 'only-on-failure' },
+      },
     ],
   }),
 );

@@ -22,7 +22,7 @@ const entryPoints = {
 };
 
 // The runner and every worker load these. As their hundreds of files, they would cost more than a short test does.
-const INLINED = ['js-yaml', 'yaml', 'zod'];
+const INLINED = ['fflate', 'js-yaml', 'yaml', 'zod'];
 
 fs.rmSync(dist, { recursive: true, force: true });
 

@@ -8,7 +8,7 @@ import type { Sighting } from '../store/lifecycle.js';
 import type { Mark, Result } from '../store/results.js';
 import { placeAt } from '../store/routes.js';
 import type { StoredRun } from '../store/runs.js';
-import type { Cause, Failure } from '../triage/types.js';
+import type { Cause, Failure, TestIdentity } from '../triage/types.js';
 import type { ClassifiedRun, TestOutcome } from './types.js';
 
 export function summaryOf({ run, totals, causes, heals, usage }: ClassifiedRun, branch: Branch): StoredRun {
@@ -33,13 +33,15 @@ export function byEnvironment(
   { run, failures }: ClassifiedRun,
   tests: TestOutcome[],
 ): Map<string, { failures: Failure[]; tests: TestOutcome[] }> {
-  const of = (test: { testId: string; environment?: string }): string => test.environment || run.environment;
+  const of = (test: TestIdentity): string => test.environment || run.environment;
   const [failed, all] = [groupBy(failures, of), groupBy(tests, of)];
   const names = [run.environment, ...all.keys(), ...failed.keys()];
   return new Map(names.map((name) => [name, { failures: failed.get(name) ?? [], tests: all.get(name) ?? [] }]));
 }
 
-const hasRun = ({ outcome }: TestOutcome): boolean => ['passed', 'flaky', 'failed'].includes(outcome);
+/** A test marked `test.fail()` that fails shows neither a fix nor a new fault. */
+const hasRun = ({ outcome, failedAsExpected }: TestOutcome & { failedAsExpected?: boolean }): boolean =>
+  !failedAsExpected && ['passed', 'flaky', 'failed'].includes(outcome);
 
 /** One result for each test that ran to its end, by `testKey`, however often it was repeated. */
 export function resultsOf(failures: Failure[], tests: TestOutcome[]): Map<string, Result> {

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { styleText } from 'node:util';
 import { TextFile } from 'lowdb/node';
-import { formatReport, REPORT_FILE, REPORT_FOLDER } from '../intent/cache/outcome.js';
+import { formatReport, REPORT_FILE, reportFolder } from '../intent/cache/outcome.js';
 import { branchOf } from '../store/branch.js';
 import { ignoredFolder, pathFrom, withLock } from '../store/files.js';
 import { compose } from './compose.js';
@@ -39,7 +39,7 @@ function painter(): Paint | undefined {
 }
 
 async function write(root: string, report: Report): Promise<string> {
-  const folder = ignoredFolder(path.join(root, REPORT_FOLDER));
+  const folder = ignoredFolder(reportFolder(root));
   const blocks = summaryBlocks(report);
   const { GITHUB_STEP_SUMMARY: jobSummary } = process.env;
   try {

@@ -29,7 +29,6 @@ export interface CoveredPlace {
 }
 
 export interface Report extends ClassifiedRun {
-  run: ClassifiedRun['run'] & { excused?: boolean };
   causes: ReportedCause[];
   failures: ReportedFailure[];
   branch: Branch;

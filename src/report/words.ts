@@ -98,6 +98,14 @@ export function age(failures: ReportedFailure[]): string | undefined {
   return streak > 1 ? `failing for ${streak} runs` : 'new in this run';
 }
 
+/** A name that a shell or Playwright's filter could take for anything else is not put in a command. */
+function rerun(failure: ReportedFailure | undefined): string | undefined {
+  const isPlain = (name: string): boolean => /^\w[\w./-]*$/.test(name);
+  if (!failure?.testId || !isPlain(failure.file)) return undefined;
+  const project = isPlain(failure.project) ? ` --project ${failure.project}` : '';
+  return `npx playwright test ${failure.file}:${failure.line}${project}`;
+}
+
 export function nextStep(
   { classification, id, dismissed }: ReportedCause,
   [first]: ReportedFailure[],
@@ -107,12 +115,8 @@ export function nextStep(
       text: `A person marked it ${dismissed}. To take that back:`,
       command: `npx intentwright findings reopen ${id}`,
     };
-  // A path that a shell or Playwright's filter could take for anything else is not put in a command.
-  const isRunnable = first?.testId && /^\w[\w./-]*$/.test(first.file);
-  const command = isRunnable
-    ? `npx playwright test ${first.file}:${first.line}`
-    : `npx intentwright findings show ${id}`;
-  if (classification === 'REAL_BUG') return { text: 'Fix the app. To see the fault:', command };
+  if (classification === 'REAL_BUG')
+    return { text: 'Fix the app. To see the fault:', command: rerun(first) ?? `npx intentwright findings show ${id}` };
   if (classification === 'STALE_TEST') return { text: 'Repair the test:', command: 'npx intentwright triage' };
   if (classification === 'ENVIRONMENT_ISSUE')
     return { text: 'Once the environment is back:', command: 'npx playwright test --last-failed' };

@@ -60,6 +60,7 @@ test.each([
     ['skipped', 'interrupted', 'didNotRun'].map((outcome) => ({ title: 'buy', outcome })),
     'open',
   ],
+  ['failures that are marked as expected', Array(3).fill({ title: 'buy', failedAsExpected: true }), 'open'],
   ['passes of another test', Array(3).fill({ title: 'other' }), 'open'],
   ['passes in another project', Array(3).fill({ title: 'buy', project: 'webkit' }), 'open'],
   ['passes in another environment', Array(3).fill({ title: 'buy', environment: 'staging' }), 'open'],

@@ -117,7 +117,9 @@ test('the keyboard alone switches the theme, filters, enlarges and unfolds', asy
   await see(titles).toHaveText(['cause cause0']);
 
   await press(page.getByRole('button', { name: 'Cop' }).first());
-  await see.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe('npx playwright test e2e/a.spec.ts:3');
+  await see
+    .poll(() => page.evaluate(() => navigator.clipboard.readText()))
+    .toBe('npx playwright test e2e/a.spec.ts:3 --project chromium');
   const thumbnail = page.getByRole('button', { name: 'The page as "test 0" failed' });
   await press(thumbnail);
   await see(page.getByRole('dialog').getByRole('img')).toBeVisible();

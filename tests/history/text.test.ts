@@ -130,7 +130,7 @@ test('a green run prints nothing, and a first red one says that it has no histor
       '  REAL_BUG  cause bug1  (1 failure · 90% sure, by rules · failing for 2 runs · bug1)',
       '    why   The server answered 500.',
       '    test  buy  (e2e/a.spec.ts:3 · chromium)',
-      '    next  Fix the app. To see the fault: npx playwright test e2e/a.spec.ts:3',
+      '    next  Fix the app. To see the fault: npx playwright test e2e/a.spec.ts:3 --project chromium',
       '',
       'Report',
     ].join('\n'),

@@ -38,9 +38,13 @@ export function runChart(runs: StoredRun[]): Html {
     });
     return html`<g><title>${moment(run.startedAt)}: ${counts(run)}</title>${parts}</g>`;
   });
+  const slots = Array.from(
+    { length: SLOTS - columns.length },
+    (_, i) => html`<rect class="slot" x="${i * 10 + 1}" y="12" width="8" height="88" />`,
+  );
   const label = `${runs.filter(({ status }) => status === 'passed').length} of the last ${runs.length} runs passed`;
   return html`<figure class="chart">
-    <svg viewBox="0 0 ${SLOTS * 10} 100" preserveAspectRatio="none" aria-hidden="true">${columns}</svg>
+    <svg viewBox="0 0 ${SLOTS * 10} 100" preserveAspectRatio="none" aria-hidden="true">${slots}${columns}</svg>
     <figcaption>${label}</figcaption>
   </figure>`;
 }
