@@ -9,6 +9,7 @@ export {
   itemOf,
   lastPartOf,
   sampleFile,
+  sshKey,
   sumOf,
   uniqueLike,
   uniqueNumber,

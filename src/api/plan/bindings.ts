@@ -1,14 +1,16 @@
 /** Finds values for the parameters in a path. */
 import type { Endpoint, Parameter } from '../contract.js';
 import { Call, Ref, type Value } from '../steps.js';
+import { nounOf } from '../words.js';
 import { fixedValue, keyIn, namerOf, valuesFrom } from './keys.js';
-import { isItemPath, patternOf, resourceOf, slotsOf, subjectOf, type Slot } from './paths.js';
+import { isBeneath, isItemPath, patternOf, resourceOf, slotsOf, subjectOf, type Slot } from './paths.js';
 import { namesakesOf, type Found } from './records.js';
 import { holdersOf, listsOf, makersOf, namesUser, recordsFrom, usernamesOf } from './sources.js';
 import { joined, stepsOf, type Binding, type Planning } from './types.js';
 
 export const NO_BINDING: Binding = { steps: [], values: [], records: [], owned: false };
 const MOST_MAKERS = 3;
+const MOST_WORDS = 12;
 
 type Bindings = AsyncGenerator<Binding>;
 
@@ -46,6 +48,15 @@ class Filler {
     this.#slot = slot;
     this.#key = key;
     this.#parent = parent;
+  }
+
+  /** The path of the record that this slot is beneath. */
+  #above(): string | undefined {
+    return slotsOf(this.#endpoint).findLast(({ path }) => this.#slot.collection.startsWith(path))?.path;
+  }
+
+  #isBeside(path: string): boolean {
+    return isBeneath(path, this.#above() ?? '');
   }
 
   #binding(own: Value[], owned: boolean, record?: Found): Binding {
@@ -93,9 +104,24 @@ class Filler {
     const [planning, { name }, { records, owned }] = [this.#planning, this.#key, this.#parent];
     for (const { value } of records.flatMap((record) => namesakesOf(record, name)).slice(0, 2))
       yield* this.#only(value, owned);
-    const above = slotsOf(this.#endpoint).findLast(({ path }) => this.#slot.collection.startsWith(path));
-    for await (const record of recordsFrom(planning, above ? holdersOf(planning, name, above.path) : []))
+    const above = this.#above();
+    for await (const record of recordsFrom(planning, above ? holdersOf(planning, name, above) : []))
       yield* this.#only(namesakesOf(record, name)[0]?.value, owned, record);
+  }
+
+  /** The value that works for a parameter of the same name in a neighbouring path. */
+  async *#borrowed(): Bindings {
+    const [planning, { path, collection }] = [this.#planning, this.#slot];
+    const parent = collection.replace(/\/[^/]*$/, '');
+    const isNeighbour = (one: Endpoint): boolean =>
+      one.path !== path && one.path.replace(/\/[^/]*\/[^/]*$/, '') === parent;
+    const isNamed = subjectOf(this.#key.name) !== '';
+    for (const reader of isNamed
+      ? planning.paths.endingIn(this.#key.name).filter(isNeighbour).slice(0, MOST_MAKERS)
+      : []) {
+      const { binding } = (await planning.recipeFor(reader)) ?? {};
+      if (binding?.values.length === this.#parent.values.length + 1) return yield { ...binding, owned: false };
+    }
   }
 
   *#documented(): Generator<Binding> {
@@ -133,6 +159,17 @@ class Filler {
     if (!parent.owned) yield* this.#from(lists, false);
     yield* this.#nearby();
     for (const noun of nouns) yield* this.#from(listsOf(planning, noun, slot.collection), false);
+    if (endpoint.method === 'GET') yield* this.#borrowed();
+    // Its description may say what it is: "the name of a branch or a tag".
+    const told = nounOf(key.schema.description ?? '')
+      .split(' ')
+      .slice(0, MOST_WORDS)
+      .filter((noun) => !nouns.includes(noun));
+    if (parent.owned)
+      yield* this.#from(
+        told.flatMap((noun) => makersOf(planning, noun, slot.path).filter(({ path }) => this.#isBeside(path))),
+        true,
+      );
     yield* this.#documented();
   }
 }

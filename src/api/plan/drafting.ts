@@ -134,7 +134,9 @@ export async function optionsFor(
       .map(({ value }) => value),
   );
   const users =
-    namesUser(name, shape) && shape.type === 'string' && draft.binding.owned ? plainly(usernamesOf(planning)) : [];
+    namesUser(name, shape) && (shape.items ?? shape).type === 'string' && draft.binding.owned
+      ? plainly(usernamesOf(planning).map((one) => (shape.items ? [one] : one)))
+      : [];
   const found = [...near, ...(await referencesFor(planning, name, shape, endpoint.path)), ...users];
   // A made-up number is likely to be the id of somebody's record.
   const invented = isReference(name) && endpoint.method !== 'GET' && found.length > 0 ? [] : samples;

@@ -83,11 +83,13 @@ const stemOf = (noun: string): string => noun.slice(0, 3);
 export class Paths {
   readonly #byPattern: Map<string, Endpoint[]>;
   readonly #byParent: Map<string, Endpoint[]>;
+  readonly #byEnd: Map<string, Endpoint[]>;
   readonly #byNoun: Map<string, Endpoint[]>;
 
   constructor({ endpoints }: Contract) {
     this.#byPattern = grouped(endpoints, ({ path }) => [patternOf(path) || '/']);
     this.#byParent = grouped(endpoints, (one) => [patternOf(slotsOf(one).at(-1)?.path ?? '') || '/']);
+    this.#byEnd = grouped(endpoints, ({ method, path }) => (method === 'GET' ? [path.split('/').at(-1)] : []));
     this.#byNoun = grouped(endpoints, (one) => this.nounsOf(one).map(stemOf));
   }
 
@@ -98,6 +100,11 @@ export class Paths {
   /** The endpoints whose last parameter is the last of `path`. With '', those that have none. */
   under(path: string): Endpoint[] {
     return this.#byParent.get(patternOf(path) || '/') ?? [];
+  }
+
+  /** The GET endpoints whose path ends in this parameter. */
+  endingIn(name: string): Endpoint[] {
+    return this.#byEnd.get(`{${name}}`) ?? [];
   }
 
   /** What an endpoint is about, by its path and by the name of what it answers with. */

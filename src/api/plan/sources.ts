@@ -12,7 +12,9 @@ const USABLE = /stock|availab|active|enabled|published/i;
 const MOST_SOURCES = 2;
 
 export const namesUser = (name: string, { description = '' }: Schema): boolean =>
-  USER.test(subjectOf(name) || nounOf(name)) || /^(?:the )?(?:user ?name|login name)\b/i.test(description);
+  USER.test(subjectOf(name) || nounOf(name)) ||
+  nounOf(name).endsWith(' username') ||
+  /^(?:the )?(?:user ?name|login name)\b/i.test(description);
 
 const listings = new WeakMap<Recipe, Found[]>();
 

@@ -77,6 +77,7 @@ export function textsFor(name: string, shape: Shape, examples: string[]): Value[
   // A document's example of a token or a key may be a real one.
   const given =
     namesSecret(name) && !/author(?!iz)/i.test(name) ? [] : examples.filter((one) => one !== 'string' && fits(one));
+  if (/key/i.test(name) && /\bssh\b/i.test(`${wordsIn(name)} ${description}`)) return [new Call('sshKey')];
   const dates = datesFor(name, shape, given);
   if (dates) return dates;
   const encoded = /base ?64/i.test(description) ? [new Call('base64', unique()), new Call('base64')] : [];

@@ -1,5 +1,6 @@
 /** Playwright's `expect`, with matchers for replies and lists. */
 import { expect as base, type ExpectMatcherState, type MatcherReturnType } from '@playwright/test';
+import { confirming } from '../../intent/fixture.js';
 import { clip } from '../../page/text.js';
 import type { Status } from '../steps.js';
 import { contractFaults, placeOfFault, schemaFaults } from './conform.js';
@@ -41,53 +42,55 @@ function listIn(value: unknown): unknown[] {
   throw new TypeError(`Expected a list, and received ${show(value)}.`);
 }
 
-export const expect = base.extend({
-  /** The status is one of these. `'4xx'` stands for any of its class. */
-  toHaveStatus(reply: Reply, ...expected: Status[]) {
-    return statusVerdict(this, 'toHaveStatus', reply, expected);
-  },
+export const expect = confirming(
+  base.extend({
+    /** The status is one of these. `'4xx'` stands for any of its class. */
+    toHaveStatus(reply: Reply, ...expected: Status[]) {
+      return statusVerdict(this, 'toHaveStatus', reply, expected);
+    },
 
-  /** The status is one of these, and the body is as the imported contract describes it, but for the places in `except`. */
-  toAnswer(reply: Reply, ...given: (Status | { except: string[] })[]) {
-    const status = statusVerdict(
-      this,
-      'toAnswer',
-      reply,
-      given.filter((one) => typeof one !== 'object'),
-    );
-    if (!status.pass) return status;
-    const except = given.flatMap((one) => (typeof one === 'object' ? one.except : []));
-    const faults = contractFaults(reply).filter((fault) => !except.includes(placeOfFault(fault)));
-    return verdict(this, 'toAnswer', faults.length === 0, () => [
-      `${showRequest(reply)} answered ${reply.status}${this.isNot ? '' : ' with a body that breaks the contract'}`,
-      ...faults.slice(0, MOST_FAULTS),
-      `Body: ${excerptOf(reply)}`,
-    ]);
-  },
+    /** The status is one of these, and the body is as the imported contract describes it, but for the places in `except`. */
+    toAnswer(reply: Reply, ...given: (Status | { except: string[] })[]) {
+      const status = statusVerdict(
+        this,
+        'toAnswer',
+        reply,
+        given.filter((one) => typeof one !== 'object'),
+      );
+      if (!status.pass) return status;
+      const except = given.flatMap((one) => (typeof one === 'object' ? one.except : []));
+      const faults = contractFaults(reply).filter((fault) => !except.includes(placeOfFault(fault)));
+      return verdict(this, 'toAnswer', faults.length === 0, () => [
+        `${showRequest(reply)} answered ${reply.status}${this.isNot ? '' : ' with a body that breaks the contract'}`,
+        ...faults.slice(0, MOST_FAULTS),
+        `Body: ${excerptOf(reply)}`,
+      ]);
+    },
 
-  toFitSchema(value: unknown, schema: object) {
-    const faults = schemaFaults(value, schema);
-    return verdict(this, 'toFitSchema', faults.length === 0, () => [
-      ...faults.slice(0, MOST_FAULTS),
-      `Received: ${show(value)}`,
-    ]);
-  },
+    toFitSchema(value: unknown, schema: object) {
+      const faults = schemaFaults(value, schema);
+      return verdict(this, 'toFitSchema', faults.length === 0, () => [
+        ...faults.slice(0, MOST_FAULTS),
+        `Received: ${show(value)}`,
+      ]);
+    },
 
-  /** Some item of the list has these fields. */
-  toList(list: unknown, fields: unknown) {
-    const found = listIn(list).find((item) => matches(item, fields));
-    return verdict(this, 'toList', found !== undefined, () => [
-      `Expected: ${this.isNot ? 'no' : 'an'} item with ${show(fields)}`,
-      `Received: ${show(found ?? list)}`,
-    ]);
-  },
+    /** Some item of the list has these fields. */
+    toList(list: unknown, fields: unknown) {
+      const found = listIn(list).find((item) => matches(item, fields));
+      return verdict(this, 'toList', found !== undefined, () => [
+        `Expected: ${this.isNot ? 'no' : 'an'} item with ${show(fields)}`,
+        `Received: ${show(found ?? list)}`,
+      ]);
+    },
 
-  /** Every item of the list has these fields. */
-  toListOnly(list: unknown, fields: unknown) {
-    const other = listIn(list).find((item) => !matches(item, fields));
-    return verdict(this, 'toListOnly', other === undefined, () => [
-      `Expected: ${this.isNot ? 'not ' : ''}only items with ${show(fields)}`,
-      `Received: ${show(other ?? list)}`,
-    ]);
-  },
-});
+    /** Every item of the list has these fields. */
+    toListOnly(list: unknown, fields: unknown) {
+      const other = listIn(list).find((item) => !matches(item, fields));
+      return verdict(this, 'toListOnly', other === undefined, () => [
+        `Expected: ${this.isNot ? 'not ' : ''}only items with ${show(fields)}`,
+        `Received: ${show(other ?? list)}`,
+      ]);
+    },
+  }),
+);

@@ -1,5 +1,5 @@
 /** The functions that API specs make their data with. */
-import { randomInt, randomUUID } from 'node:crypto';
+import { generateKeyPairSync, randomInt, randomUUID } from 'node:crypto';
 import { createRequire } from 'node:module';
 import type RandExp from 'randexp';
 import { unique } from '../../scenario/unique.js';
@@ -42,6 +42,13 @@ export const sampleFile = (): { name: string; mimeType: string; buffer: Buffer }
 
 /** A text in base 64. With none, a picture of one pixel. */
 export const base64 = (text?: string): string => (text === undefined ? PIXEL : Buffer.from(text).toString('base64'));
+
+/** An Ed25519 public key as OpenSSH writes it. Nobody has its private key. */
+export function sshKey(): string {
+  const head = Buffer.from('\0\0\0\x0bssh-ed25519\0\0\0\x20');
+  const key = generateKeyPairSync('ed25519').publicKey.export({ type: 'spki', format: 'der' }).subarray(-32);
+  return `ssh-ed25519 ${Buffer.concat([head, key]).toString('base64')}`;
+}
 
 /** The id at the end of a `Location` header. */
 export const lastPartOf = (location = ''): string =>
