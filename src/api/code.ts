@@ -2,6 +2,7 @@
 import { quote } from '../page/code.js';
 import { tidy } from '../page/text.js';
 import type { Code as Statements } from '../scenario/types.js';
+import { withSharedParams } from './hoist.js';
 import {
   Amended,
   Call,
@@ -147,6 +148,6 @@ class Writer {
 export function codeOf(steps: ApiStep[], contract?: string): Statements {
   const writer = new Writer();
   const opening = `const api = apiOn(request${contract === undefined ? '' : `, ${quote(contract)}`});`;
-  const lines = steps.flatMap((step) => writer.step(step));
+  const lines = withSharedParams(steps).flatMap((step) => writer.step(step));
   return { code: [opening, ...lines].join('\n'), kit: [...writer.imports], fixtures: ['request'] };
 }

@@ -106,6 +106,18 @@ export async function checkUpdate(script: Script, recipe: Recipe, before: Fields
   await expectStored(script, recipe, echoed, stored);
   const sent = sentBy(recipe);
   const { ref, data } = stored ?? recordIn(seen, endpoint.path);
+  const old = Object.fromEntries(Object.entries(before).filter(([name]) => name in sent));
+  const ignored = script.isLive
+    ? Object.keys(agreeing(script, old, data)).filter((name) => !(name in agreeing(script, sent, data)))
+    : [];
+  if (ignored.length > 0)
+    script.report({
+      endpoint,
+      severity: 'medium',
+      title: `${endpoint.id} succeeds and ignores a change`,
+      expected: 'The record has the new values.',
+      actual: `It still has the old ${ignored.join(', ')}.`,
+    });
   const others = agreeing(script, Object.fromEntries(Object.entries(before).filter(([name]) => !(name in sent))), data);
   await expectFields(script, ref, others, { sure: endpoint.method === 'PATCH' }, 'the other fields are as they were');
   const maker = binding.records.at(-1)?.by;
@@ -138,7 +150,14 @@ export async function checkDelete(script: Script, recipe: Recipe, mark: Fields |
   const maker = binding.records.at(-1)?.by;
   const listing = mark && maker && listingOf(script, maker);
   const listed = listing && (await readList(script, 'remaining', listing));
-  if (listed) await script.check({ actual: listed.ref, not: true, matcher: 'toList', expected: mark }, { sure: true });
+  const breach = {
+    endpoint,
+    severity: 'medium' as const,
+    title: `${endpoint.id} leaves the record in its list`,
+    expected: 'It is no longer listed.',
+  };
+  if (listed)
+    await script.check({ actual: listed.ref, not: true, matcher: 'toList', expected: mark }, { sure: true, breach });
 }
 
 /** An action such as `cancel` should leave the record in another state, and often cannot be done twice. */

@@ -99,11 +99,18 @@ export async function checkFilters(
     const found = await readList(script, `by ${name}`, listing, { [name]: field.value });
     if (!found) continue;
     if (mark) await script.check({ actual: found.ref, matcher: 'toList', expected: mark }, { sure: true });
+    const [endpoint, title] = [listing.reader, `${listing.reader.id} does not filter by ${name}`];
+    const breach = {
+      endpoint,
+      title,
+      severity: 'medium' as const,
+      expected: 'Only the items with that value are listed.',
+    };
     const isFree = isSearch || isIdentity(field.name);
     if (!isFree)
       await script.check(
         { actual: found.ref, matcher: 'toListOnly', expected: { [field.name]: field.value } },
-        { sure: true },
+        { sure: true, breach },
       );
     const none =
       isFree &&
