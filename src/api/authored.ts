@@ -5,7 +5,7 @@ import type { Code } from '../scenario/types.js';
 import { placeAt } from '../store/routes.js';
 import { codeOf } from './code.js';
 import { METHODS, outcomeOf, type Contract, type Endpoint } from './contract.js';
-import { bodyKeyOf } from './plan/drafting.js';
+import { bodyKeyOf } from './plan/inputs.js';
 import { isItemPath, Paths, slotsOf } from './plan/paths.js';
 import { banOn, roleOf } from './plan/roles.js';
 import { addressOf } from './runtime/address.js';

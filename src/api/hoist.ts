@@ -28,11 +28,14 @@ export function withSharedParams(steps: ApiStep[]): ApiStep[] {
   return steps.flatMap((step): ApiStep[] => {
     if (step.kind !== 'request') return [step];
     const key = keyOf(step);
-    const isDue = key !== undefined && !named.has(key) && keys.filter((one) => one === key).length > SHARED;
-    const value: Fields = Object.fromEntries(Object.entries(step.params ?? {}).slice(0, SHARED));
-    const name = `${Object.keys(value).at(-1)} params#${named.size}`;
-    if (isDue) named.set(key, new Ref(name));
-    const request = { ...shortened(step), undo: step.undo && shortened(step.undo) };
-    return isDue ? [{ kind: 'let', name, value }, request] : [request];
+    const added: ApiStep[] = [];
+    if (key !== undefined && !named.has(key) && keys.filter((one) => one === key).length > SHARED) {
+      const value: Fields = Object.fromEntries(Object.entries(step.params ?? {}).slice(0, SHARED));
+      const [record] = (Object.values(value).at(-1) as Ref).path;
+      const name = `${record.replace(/#.*/, '')} params#${named.size}`;
+      named.set(key, new Ref(name));
+      added.push({ kind: 'let', name, value });
+    }
+    return [...added, { ...shortened(step), undo: step.undo && shortened(step.undo) }];
   });
 }

@@ -1,5 +1,5 @@
 /** Checks that a reply has what was sent, and agrees with itself. */
-import { inputsOf } from '../plan/drafting.js';
+import { inputsOf } from '../plan/inputs.js';
 import { holderIn } from '../plan/homes.js';
 import { resourceOf } from '../plan/paths.js';
 import { isScalar, recordPathIn } from '../plan/records.js';
@@ -18,17 +18,9 @@ export function recordIn({ ref, body }: Seen, path: string): { ref: Ref; data: u
   return { ref: ref.at(...inner), data: valueAt(body, inner) };
 }
 
-/** The fields of a request's body, as later steps name them. A body may wrap them: `{ article: { title } }`. */
-export function sentBy({ sent, endpoint }: Recipe): Fields {
-  if (!sent) return {};
-  const wrapper = recordPathIn(sent.fields, resourceOf(endpoint.path));
-  const fields = valueAt(sent.fields, wrapper);
-  const isWrapped = wrapper.length > 0 && Object.getPrototypeOf(fields) === Object.prototype;
-  const ref = isWrapped ? sent.ref.at(...wrapper) : sent.ref;
-  return Object.fromEntries(
-    Object.keys((isWrapped ? fields : sent.fields) as Fields).map((name) => [name, ref.at(name)]),
-  );
-}
+/** The fields of a request's body, as later steps name them. */
+export const sentBy = ({ sent }: Recipe): Fields =>
+  Object.fromEntries(Object.keys(sent?.fields ?? {}).map((name) => [name, sent?.ref.at(name)]));
 
 /** Those of `fields` that `data` has too. On paper, those that it has a place for. */
 export function agreeing({ isLive, planner }: Script, fields: Fields, data: unknown): Fields {

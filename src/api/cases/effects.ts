@@ -145,7 +145,7 @@ export async function checkDelete(script: Script, recipe: Recipe, mark: Fields |
           expected: `${reader.id} answers 404.`,
           actual: `It answered ${status}.`,
         });
-      return status === 404 || status === 410 ? [status] : undefined;
+      return status === 404 || status === 410 || (status === 403 && isItem) ? [status] : undefined;
     });
   const maker = binding.records.at(-1)?.by;
   const listing = mark && maker && listingOf(script, maker);

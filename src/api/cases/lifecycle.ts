@@ -1,6 +1,6 @@
 /** The life of one record: it is created, read, listed, updated and deleted. */
 import type { Endpoint } from '../contract.js';
-import { inputsOf, isFillable } from '../plan/drafting.js';
+import { inputsOf, isFillable } from '../plan/inputs.js';
 import { patternOf } from '../plan/paths.js';
 import type { Planner } from '../plan/planner.js';
 import type { Binding, Draft, Recipe } from '../plan/types.js';

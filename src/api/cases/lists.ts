@@ -1,6 +1,6 @@
 /** Checks of lists: that they have what was made, and that their filters and pages work. */
 import type { Endpoint } from '../contract.js';
-import { inputsOf } from '../plan/drafting.js';
+import { inputsOf } from '../plan/inputs.js';
 import { holderIn } from '../plan/homes.js';
 import { collectionOf, isItemPath, parametersIn, slotsOf } from '../plan/paths.js';
 import { isScalar, itemsIn, type Field } from '../plan/records.js';

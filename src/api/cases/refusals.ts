@@ -1,6 +1,7 @@
 /** Checks that bad input is refused, and that an unknown id is not found. */
 import { statusesOf } from '../contract.js';
-import { bodyKeyOf, inputsOf, isReference, requestAt } from '../plan/drafting.js';
+import { requestAt } from '../plan/drafting.js';
+import { carrying, inputsOf, isReference } from '../plan/inputs.js';
 import { isItemPath, parametersIn } from '../plan/paths.js';
 import type { Answer } from '../plan/stage.js';
 import type { Recipe } from '../plan/types.js';
@@ -37,7 +38,7 @@ function withMistake(script: Script, recipe: Recipe, { input: { name, place }, w
     script,
     recipe,
     `${what} ${name}`,
-    place === 'query' ? { query: { ...call.query, [name]: value } } : { [bodyKeyOf(endpoint)]: body },
+    place === 'query' ? { query: { ...call.query, [name]: value } } : carrying(script.planner, endpoint, body),
   );
 }
 
@@ -90,7 +91,7 @@ export async function checkBadInput(script: Script, recipe: Recipe): Promise<boo
         step.name,
         step,
         endpoint,
-        judge(`${input.name} (${what})`, INVALID, input.place === 'body' || refuses),
+        judge(`${input.name} (${what})`, INVALID, input.place === 'body' || (refuses && !script.isLive)),
       );
   }
   for (const input of references) {

@@ -1,7 +1,8 @@
 /** One test while it is being written. Each step is tried as it is added, and only those that hold are kept. */
 import type { Finding } from '../../store/events.js';
 import { outcomeOf, type Endpoint } from '../contract.js';
-import { inputsOf, requestAt } from '../plan/drafting.js';
+import { requestAt } from '../plan/drafting.js';
+import { inputsOf } from '../plan/inputs.js';
 import type { Planner } from '../plan/planner.js';
 import type { Answer } from '../plan/stage.js';
 import { joined, stepsOf, type Draft, type Recipe } from '../plan/types.js';

@@ -1,6 +1,7 @@
 /** Turns the schemas of every OpenAPI version into JSON Schema 2020-12, with each one that is referred to under a name. */
 import type { Contract, Schema } from '../contract.js';
 import { isRecord } from '../runtime/match.js';
+import { breakCycles } from './cycles.js';
 import type { Node } from './references.js';
 
 const TYPES = new Set(['string', 'number', 'integer', 'boolean', 'array', 'object', 'null']);
@@ -17,10 +18,10 @@ export const textIn = (value: unknown): string | undefined =>
 export const recordIn = (value: unknown): Node => (isRecord(value) ? value : {});
 export const listIn = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
-/** Patterns from other languages often are not JavaScript's. Such a one checks nothing. */
+/** Patterns from other languages often are not JavaScript's. Such a one checks nothing, and nor does one for an endless text. */
 function isPattern(source: unknown): source is string {
   try {
-    return typeof source === 'string' && Boolean(new RegExp(source, 'u'));
+    return typeof source === 'string' && !/\{\d{5}/.test(source) && Boolean(new RegExp(source, 'u'));
   } catch {
     return false;
   }
@@ -103,10 +104,9 @@ export class Schemas {
 
   /** Those that `convert` has met, and those that they refer to. A loop, since chains of references can be long. */
   all(): Contract['schemas'] {
-    for (const [ref, name] of this.#names) {
-      const schema = this.convert(this.#targetOf(ref));
-      this.#named.set(name, schema.$ref === `#/$defs/${name}` ? {} : schema);
-    }
-    return Object.fromEntries([...this.#named].toSorted(([one], [other]) => (one < other ? -1 : 1)));
+    for (const [ref, name] of this.#names) this.#named.set(name, this.convert(this.#targetOf(ref)));
+    const schemas = Object.fromEntries([...this.#named].toSorted(([one], [other]) => (one < other ? -1 : 1)));
+    breakCycles(schemas);
+    return schemas;
   }
 }

@@ -127,6 +127,8 @@ class Filler {
   *#documented(): Generator<Binding> {
     const [{ sampler, stage }, { name, schema }] = [this.#planning, this.#key];
     const { examples = [], default: usual, format } = sampler.shape(schema);
+    // A document's example of a token may be a real one.
+    if (/token|secret|passw|api.?key/i.test(name)) return;
     const mayInvent = !stage.isLive || format?.startsWith('date');
     yield* this.#only(
       ((examples[0] ?? usual) as Value) ?? (mayInvent ? sampler.valuesFor(name, schema)[0] : undefined),

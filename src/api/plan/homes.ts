@@ -2,13 +2,14 @@
 import type { Endpoint } from '../contract.js';
 import { isRecord, matches, valueAt } from '../runtime/match.js';
 import { lastPartOf } from '../runtime/values.js';
-import { Call, Ref, type ApiRequest, type Fields, type Value } from '../steps.js';
+import { Call, Ref, type ApiRequest, type Value } from '../steps.js';
 import { nounOf } from '../words.js';
-import { bodyKeyOf, inputsOf, isReference, requestAt } from './drafting.js';
+import { requestAt, valuesIn } from './drafting.js';
+import { carrying, inputsOf, isReference } from './inputs.js';
 import { valuesFrom } from './keys.js';
 import { collectionOf, isBeneath, isItemPath, parametersIn, resourceOf, slotsOf } from './paths.js';
 import { fieldsIn, isScalar, namesakesOf, recordPathIn, type Field, type Found } from './records.js';
-import { stepsOf, type Home, type Planning, type Recipe } from './types.js';
+import { stepsOf, type Home, type Input, type Planning, type Recipe } from './types.js';
 
 /** In an answer such as a whole cart, the list that the new item has joined. */
 export function holderIn(body: unknown, noun: string): string[] | undefined {
@@ -135,13 +136,13 @@ export function undoOf(
   if (!home && !inputs.some(({ place }) => place === 'body')) return undefined;
   const valueOf = (name: string): Value =>
     sent && name in sent.fields ? sent.ref.at(name) : namesakesOf(made, name)[0]?.value;
-  const part = (place: string): Fields =>
-    Object.fromEntries(inputs.filter((one) => one.place === place).map(({ name }) => [name, valueOf(name)]));
-  if (inputs.some(({ name, place }) => place !== 'whole' && valueOf(name) === undefined)) return undefined;
-  const extras = Object.entries({
-    query: part('query'),
-    headers: part('header'),
-    [bodyKeyOf(remover)]: part('body'),
-  }).filter(([, one]) => Object.keys(one).length > 0);
-  return { ...requestAt(remover, home?.values ?? binding.values, call.user), ...Object.fromEntries(extras) };
+  const values = inputs.map((input): [Input, Value] => [input, valueOf(input.name)]);
+  if (values.some(([{ place }, value]) => place !== 'whole' && value === undefined)) return undefined;
+  const body = valuesIn(values, 'body');
+  return {
+    ...requestAt(remover, home?.values ?? binding.values, call.user),
+    query: valuesIn(values, 'query'),
+    headers: valuesIn(values, 'header'),
+    ...(body && carrying(planning, remover, body)),
+  };
 }

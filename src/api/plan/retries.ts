@@ -1,7 +1,8 @@
 /** Reads a refusal, and changes the request accordingly. */
 import { outcomeOf, type Endpoint } from '../contract.js';
 import { nameWords, nounOf } from '../words.js';
-import { inputsOf, isFillable, optionsFor } from './drafting.js';
+import { inputsOf, isFillable } from './inputs.js';
+import { optionsFor } from './options.js';
 import { collectionOf, isBeneath, isItemPath, lastWordsOf, resourceOf, slotsOf } from './paths.js';
 import type { Answer } from './stage.js';
 import type { Draft, Input, Planning } from './types.js';

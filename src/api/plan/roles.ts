@@ -7,7 +7,7 @@ import { collectionOf, isItemPath, lastWordsOf, type Paths } from './paths.js';
 export type Role = 'read' | 'login' | 'calculate' | 'create' | 'update' | 'delete' | 'act';
 
 const CALCULATES =
-  /^(?:search|find|query|lookup|filter|render|preview|validate|check|convert|calculate|estimate|parse|echo|translate)s?$/;
+  /^(?:search|find|query|lookup|filter|count|list|paginate|render|preview|validate|check|convert|calculate|estimate|parse|echo|translate)s?$/;
 const SWEEPS =
   /\b(?:reset|purge|flush|shutdown|restart|reboot|reload|sync|import|migrate|restore|rotate|regenerate|bulk|batch|all|settings|preferences|permissions)\b/;
 const MOVES = /\b(?:transfer|rename|move)\b/;

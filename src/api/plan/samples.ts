@@ -37,6 +37,7 @@ export class Sampler {
   readonly #schemas: Contract['schemas'];
   readonly #likenesses = new Map<string | Endpoint, unknown>();
   #left = BUDGET;
+  #known: (name: string) => Value = () => undefined;
 
   constructor(schemas: Contract['schemas']) {
     this.#schemas = schemas;
@@ -71,7 +72,9 @@ export class Sampler {
     ]);
     const all = fields.length > 0 ? fields : shown.length > 0 ? shown : quoted;
     const needed = all.filter(
-      ([name]) => fields.length === 0 || (shape.required ? shape.required.includes(name) : isIdentity(name)),
+      ([name]) =>
+        fields.length === 0 ||
+        (shape.required ? shape.required.includes(name) : isIdentity(name) || this.#known(name) !== undefined),
     );
     const objectOf = (chosen: typeof all, at: number): Fields =>
       Object.fromEntries(
@@ -101,6 +104,7 @@ export class Sampler {
 
   #values(name: string, shape: Shape, depth: number): Value[] {
     if (depth > DEEPEST || this.#left-- < 0) return [undefined];
+    if (depth > 0 && this.#known(name) !== undefined) return [this.#known(name)];
     if (shape.const !== undefined) return [shape.const as Value];
     const given = [...(shape.examples ?? []), shape.default].filter((one) => one !== undefined && one !== null);
     if (shape.enum)
@@ -123,7 +127,18 @@ export class Sampler {
     );
   }
 
-  valuesFor(name: string, schema: Schema): Value[] {
+  /** The fields that a value of this shape needs further in, as the lines of an order need a product. */
+  neededWithin(shape: Shape, isWanted: (name: string) => boolean, depth = 0): [string, Shape][] {
+    if (shape.items) return depth < DEEPEST ? this.neededWithin(this.shape(shape.items), isWanted, depth + 1) : [];
+    const needed = this.fieldsOf(shape).filter(([name]) => shape.required?.includes(name) ?? isWanted(name));
+    return needed.flatMap(([name, inner]) =>
+      isWanted(name) ? [[name, inner]] : depth < 2 ? this.neededWithin(inner, isWanted, depth + 1) : [],
+    );
+  }
+
+  /** `known` gives the values of fields further in that are not to be made up. */
+  valuesFor(name: string, schema: Schema, known: (name: string) => Value = () => undefined): Value[] {
+    this.#known = known;
     this.#left = BUDGET;
     const values = this.#values(name, this.shape(schema), 0);
     return values.length > 0 ? values : [null];

@@ -16,6 +16,8 @@ type Sending = (path: string, options?: RequestOptions) => Promise<Reply>;
 interface Shared {
   sessions: Sessions;
   undoings: (() => Promise<Reply>)[];
+  /** The addresses of what has been deleted. */
+  deleted: string[];
   /** By a method and a path. */
   precautions: Map<string, (made: Reply) => Promise<Reply>>;
 }
@@ -37,7 +39,7 @@ export class Api {
 
   /** The client of the default user. Call `close` when done. */
   static open(transport: Transport, contract?: Contract): Api {
-    const shared = { sessions: new Sessions(transport, contract), undoings: [], precautions: new Map() };
+    const shared = { sessions: new Sessions(transport, contract), undoings: [], deleted: [], precautions: new Map() };
     return new Api(shared, transport.user ?? transport.target.users[0].name);
   }
 
@@ -99,6 +101,7 @@ export class Api {
     );
     const reply = await sessions.send(this.user, await encode(method, url, options, endpoint), options);
     if (contract && endpoint) described.set(reply, { contract, endpoint });
+    if (method === 'DELETE' && reply.ok) this.#shared.deleted.push(reply.url);
     const undo = this.#shared.precautions.get(`${method} ${path}`);
     if (undo) this.cleanUp(reply, () => undo(reply));
     return reply;
@@ -139,16 +142,25 @@ export class Api {
 
   /** Undoes what was made so far, and says what could not be. */
   async undo(): Promise<string[]> {
-    const left: string[] = [];
-    for (const undo of this.#shared.undoings.splice(0).toReversed()) {
-      const outcome = await Promise.resolve()
-        .then(undo)
-        .catch((error: Error) => error);
-      if (outcome instanceof Error) left.push(outcome.message.split('\n')[0] ?? '');
-      else if (!outcome.ok && ![404, 410].includes(outcome.status))
-        left.push(`${showRequest(outcome)} answered ${outcome.status}.`);
-    }
-    return left;
+    const { undoings, deleted } = this.#shared;
+    const outcomes: (Reply | Error)[] = [];
+    for (const undo of undoings.splice(0).toReversed())
+      outcomes.push(
+        await Promise.resolve()
+          .then(undo)
+          .catch((error: Error) => error),
+      );
+    // A record goes with the one that it is beneath, and APIs differ in how they refuse to delete one twice.
+    const gone = deleted.splice(0);
+    const isGone = ({ ok, status, url }: Reply): boolean =>
+      ok || status === 404 || status === 410 || gone.some((one) => `${url}/`.startsWith(`${one}/`));
+    return outcomes.flatMap((one) =>
+      one instanceof Error
+        ? one.message.replace(/\n.*/s, '')
+        : isGone(one)
+          ? []
+          : `${showRequest(one)} answered ${one.status}.`,
+    );
   }
 
   async close(): Promise<string[]> {

@@ -46,8 +46,16 @@ function reached(schema: Schema, all: Contract['schemas'], found: Contract['sche
   return found;
 }
 
+/** A field that is only ever written, such as a password, is required of requests alone. */
+const forReplies = (schema: Schema): object =>
+  JSON.parse(JSON.stringify(schema), (_key, part: Schema | null) =>
+    Array.isArray(part?.required)
+      ? { ...part, required: part.required.filter((name) => !part.properties?.[name]?.writeOnly) }
+      : part,
+  ) as object;
+
 function bodyFaults({ schemas }: Contract, schema: Schema, body: unknown): string[] {
-  const validator = validators.get(schema) ?? validatorOf({ ...schema, $defs: reached(schema, schemas) });
+  const validator = validators.get(schema) ?? validatorOf(forReplies({ ...schema, $defs: reached(schema, schemas) }));
   validators.set(schema, validator);
   return faultsIn(validator.validate(body));
 }
