@@ -50,7 +50,7 @@ function show({ tests }: Result): string {
       : [
           [
             nameOf(test),
-            ...test.repairs.map(({ why, by }) => `    ${why}${by === 'model' ? ' (chosen by a model)' : ''}`),
+            ...new Set(test.repairs.map(({ why, by }) => `    ${why}${by === 'model' ? ' (chosen by a model)' : ''}`)),
           ],
         ],
   );

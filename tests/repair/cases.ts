@@ -30,6 +30,11 @@ export const CASES = {
     body: `await expect.soft(page.getByTestId('shipping-cost')).toHaveText('$4.50');`,
     now: `getByTestId('summary-shipping')).toHaveText('$4.50')`,
   },
+  'chain of selectors, while a request is awaited': {
+    html: `<div class="card">One<a class="card-link">Go</a></div><div class="card">Two<a class="card-link" href="/returns">Go</a></div>`,
+    body: `const sent = page.waitForRequest('/returns'); await page.locator('.box').filter({ hasText: 'Two' }).locator('.box-link').click(); expect((await sent).method()).toBe('GET');`,
+    now: `locator('.card').filter({ hasText: 'Two' }).locator('.card-link')`,
+  },
   'second match': {
     html: page(`<button ${saves}>Send</button><button>Send a copy</button>`),
     body: `await page.getByRole('button', { name: 'Send' }).click(); ${done}`,
@@ -91,8 +96,8 @@ export const CASES = {
 
   'unclassified, with other words': {
     label: 'UNCLASSIFIED',
-    html: page(`<button ${saves}>Print this page</button>`),
-    body: `await page.getByText('Print page').click(); ${done}`,
+    html: page(`<button ${saves}>Print page summary</button>`),
+    body: `await page.getByText('Print page', { exact: true }).click(); ${done}`,
     left: /Nothing on the page is clearly its successor/,
   },
   'real bug': {

@@ -106,5 +106,5 @@ test.each([
   ['row-3', 'row-4', undefined],
   ['email', 'phone', undefined],
 ])('%s and %s are %s', (before, after, grade) => {
-  expect(likeness(before, after)?.grade).toBe(grade);
+  expect(likeness(before, after, 'action')?.grade).toBe(grade);
 });

@@ -15,6 +15,8 @@ export interface Question<Choice extends Option> extends Pick<Probe, 'method' | 
   options: Choice[];
   /** The least alike that rules may accept. */
   trusted: Grade;
+  /** The test has been shown to be stale. */
+  isStale: boolean;
 }
 
 export type Choosing<Choice> = { option: Choice; by: 'rules' | 'model' } | { refusal: string };
@@ -34,10 +36,10 @@ const lineFor = ({ why, change }: Option, i: number): string =>
 
 /** A model picks among the options, and so can write no code and lift no guard. If it cannot answer, rules decide. */
 export async function choose<Choice extends Option>(question: Question<Choice>, ask?: Ask): Promise<Choosing<Choice>> {
-  const { title, method, locator, trusted } = question;
+  const { title, method, locator, trusted, isStale } = question;
   const sorted = question.options.toSorted(compare);
   // A failure that nothing has shown to be stale gets no more benefit of the doubt from a model than from rules.
-  const options = sorted.filter(({ grade }) => trusted !== 'same' || grade === 'same').slice(0, MOST_LISTED);
+  const options = sorted.filter(({ grade }) => isStale || order(grade) <= order(trusted)).slice(0, MOST_LISTED);
   const reply =
     options.length > 0
       ? await ask?.({

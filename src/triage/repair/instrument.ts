@@ -2,7 +2,7 @@
 import type { Node } from '@babel/types';
 import MagicString from 'magic-string';
 import type { Tree } from '../../source/tree.js';
-import { MAKES_LOCATOR, TAKES_SELECTOR } from './calls.js';
+import { MAKES_LOCATOR, TAKES_SELECTOR, WAITS } from './calls.js';
 
 // A function may be sent to the browser as text, where there is no watcher, so each hook has a plain stand-in.
 const CALL = '(globalThis.__intentwright?.call ?? ((_, object, method) => object[method].bind(object)))';
@@ -20,7 +20,7 @@ export function instrument(tree: Tree, watcher: string): string {
     } else if (node.type === 'CallExpression' && node.callee.type === 'MemberExpression') {
       const { object, property, computed } = node.callee;
       if (computed || object.type === 'Super' || property.type !== 'Identifier') continue;
-      if (![MAKES_LOCATOR, TAKES_SELECTOR, /^goto$/].some((methods) => methods.test(property.name))) continue;
+      if (![MAKES_LOCATOR, TAKES_SELECTOR, WAITS, /^goto$/].some((methods) => methods.test(property.name))) continue;
       const dot = text.lastIndexOf('.', property.start ?? 0);
       // The name of a global keeps a statement from starting with a bracket, which would join it to the line above.
       code.appendRight(start, `Object${CALL}(${siteOf(node)}, `).update(dot, dot + 1, ', ');

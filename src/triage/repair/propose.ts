@@ -21,6 +21,9 @@ export interface Case {
   /** The same files as they are on disk. */
   originals: Tree[];
   trusted: Grade;
+  isStale: boolean;
+  /** The name of the element that the reporter took for the successor. */
+  successor?: string;
   /** Why these edits may not be made. */
   objection: (edits: Edit[], option: Option) => string | undefined;
 }
@@ -63,7 +66,7 @@ function isTaken({ words = [], grade }: Option, originals: Tree[]): boolean {
 }
 
 export async function propose(one: Case, ask?: Ask): Promise<Proposal> {
-  const { test, trees, originals, trusted, objection } = one;
+  const { test, trees, originals, trusted, isStale, successor, objection } = one;
   const probe = one.probes.findLast(
     ({ testId, error, locator }) =>
       testId === test.testId && test.error.includes(error) && test.error.includes(locator ?? ''),
@@ -77,11 +80,13 @@ export async function propose(one: Case, ask?: Ask): Promise<Proposal> {
     const edits = tree && editsFor(option, tree, trees);
     const fault = edits ? objection(edits, option) : `${option.why}, but the source builds that text as it runs.`;
     if (fault && option.grade !== 'other') objections.push(fault);
-    return !edits || fault ? [] : { ...option, edits, grade: isTaken(option, originals) ? 'other' : option.grade };
+    const isNamed = option.grade === 'other' && successor !== undefined && option.words?.includes(successor);
+    const grade: Grade = isNamed ? 'loose' : isTaken(option, originals) ? 'other' : option.grade;
+    return !edits || fault ? [] : { ...option, edits, grade };
   });
   if (!step || (options.length === 0 && objections.length === 0 && !probe?.isMissing))
     return { refusal: 'No change to its locators or its wording would mend it.' };
-  const choice = await choose({ ...step, title: test.title, options, trusted }, ask);
+  const choice = await choose({ ...step, title: test.title, options, trusted, isStale }, ask);
   if ('refusal' in choice) return { refusal: objections[0] ?? choice.refusal };
   const { option, by } = choice;
   const needsCheck = option.change.is === 'click' || (step.use === 'action' && option.grade !== 'same');

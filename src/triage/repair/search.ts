@@ -99,7 +99,9 @@ export async function search(shop: Workshop, failures: Failure[]): Promise<Searc
           trees: files.map(draft.treeOf),
           originals: everyFile.map(modules.sourceOf),
           // The verdict is about the first failure. What lies behind that one, nobody has judged.
-          trusted: classification !== 'STALE_TEST' ? 'same' : round === 0 ? 'loose' : 'close',
+          trusted: classification === 'STALE_TEST' && round === 0 ? 'loose' : 'close',
+          isStale: classification === 'STALE_TEST',
+          successor: round === 0 ? failure.successor?.name : undefined,
           objection: (edits, option) => objectionTo(onDisk(edits), option, repairs, modules, everyFile),
         },
         ask,

@@ -1,6 +1,6 @@
 /** The ids, classes and attribute values in a selector, and how alike two of them are. Pure. */
 import { kinship, wordsIn, type Kinship } from '../names.js';
-import type { Grade } from './types.js';
+import type { Grade, Use } from './types.js';
 
 export interface Token {
   /** As the selector has it, such as `.card` or `[name="email"]`. */
@@ -16,7 +16,7 @@ const setOf = (words: string): Set<string> => new Set(words.split(' '));
 /** They say how a thing is built, not what it is, and a redesign exchanges them freely. */
 const BUILD = setOf(
   'box card panel wrapper wrap container widget block area section btn button link input field control form nav menu ' +
-    'list item el js ui mui qa test e2e data root main flat txt',
+    'list item el js ui mui qa test e2e data root main flat txt tab pill label badge tag chip stacked has is bg text',
 );
 /** They say what has happened, so a selector that loses or gains one checks something else. */
 const STATE = setOf(
@@ -25,6 +25,18 @@ const STATE = setOf(
     'loading paid unpaid read unread on off not no old new prev previous next first last min max up down in out ' +
     'delete remove all clear reset cancel pay draft sub',
 );
+
+/** Style sheets have several words for one state. */
+const SAME_STATE: Record<string, string> = {
+  red: 'error',
+  danger: 'error',
+  invalid: 'error',
+  yellow: 'warning',
+  warn: 'warning',
+  green: 'success',
+  show: 'open',
+  in: 'open',
+};
 
 const PIECES =
   /"[^"]*"|'[^']*'|(?<mark>[#.])(?<name>-?[a-z_][\w-]*)|\[\s*@?(?<attribute>[\w-]+)\s*=\s*(?<quote>["']?)(?<value>[^"'\]]+)\k<quote>\s*\]/gi;
@@ -46,33 +58,42 @@ export const rewritten = ({ written, value }: Token, next: string): string =>
 const stemsIn = (value: string): string[] =>
   wordsIn(value.replace(/(?<=[a-z])(?=\d)/g, ' '))
     .split(' ')
-    .map((word) => word.replace(/(?<=[a-z]{3})(?<!s|u)s$/, ''));
+    .map((word) => word.replace(/(?<=[a-z]{3})(?<!s|u)s$/, ''))
+    .map((word) => (Object.hasOwn(SAME_STATE, word) ? (SAME_STATE[word] as string) : word));
 
 /** The words that say what a thing is. */
-export const tellingWords = (value: string): string[] => stemsIn(value).filter((word) => !BUILD.has(word));
+const tellingStems = (value: string): string[] => stemsIn(value).filter((word) => !BUILD.has(word));
+
+export const tellingWords = (value: string): string[] =>
+  wordsIn(value)
+    .split(' ')
+    .filter((word) => word && !BUILD.has(word));
 
 export const saysState = (value: string): boolean => stemsIn(value).some((word) => STATE.has(word));
 
-/** Undefined where `after` cannot be `before` renamed. `distance` is the number of words that differ. */
-export function likeness(before: string, after: string): { grade: Grade; distance: number } | undefined {
+/**
+ * Undefined where `after` cannot be `before` renamed. `distance` is the number of words that differ. A longer name may be
+ * another element's, which matters less for an action, since an assertion must bear that out.
+ */
+export function likeness(before: string, after: string, use: Use): { grade: Grade; distance: number } | undefined {
   const [was, is] = [stemsIn(before), stemsIn(after)];
   const differing = [...was.filter((word) => !is.includes(word)), ...is.filter((word) => !was.includes(word))];
   const distance = differing.length;
   if (was.join('') === is.join('')) return { grade: 'same', distance: 0 };
   if (differing.some((word) => STATE.has(word) || /\d/.test(word))) return undefined;
-  const telling = tellingWords(before);
+  const telling = tellingStems(before);
   const changed = differing.filter((word) => !BUILD.has(word));
   const kept = telling.filter((word) => is.includes(word));
   if (changed.length === 0) return { grade: telling.length > 0 ? 'same' : 'close', distance };
   if (kept.length === 0) return undefined;
-  return { grade: kept.length === telling.length ? 'close' : 'loose', distance };
+  return { grade: kept.length === telling.length && use === 'action' ? 'close' : 'loose', distance };
 }
 
 const GRADE_OF: Record<Kinship, Grade> = {
   same: 'same',
   synonym: 'close',
-  alike: 'close',
-  related: 'loose',
+  alike: 'loose',
+  related: 'other',
   unrelated: 'other',
 };
 
@@ -80,4 +101,11 @@ const GRADE_OF: Record<Kinship, Grade> = {
 export function labelGrade(before: string, after: string): Grade | undefined {
   const kin = kinship(before, after);
   return kin && GRADE_OF[kin];
+}
+
+/** For a field's prompt, or the words of an id: either says more or less than a label does. */
+export function promptGrade(before: string, after: string): Grade | undefined {
+  const bare = (prompt: string): string => prompt.replace(/^(?:please )?(?:type|enter)(?: in| to)? (?=.)/i, '');
+  const grade = labelGrade(bare(before), bare(after));
+  return grade === 'loose' ? 'close' : grade;
 }

@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { selectors, test, type FrameLocator, type Locator, type Page } from '@playwright/test';
 import { registerEngine } from '../../page/selector.js';
 import { isLocator } from '../../page/view.js';
-import { MAKES_LOCATOR } from './calls.js';
+import { MAKES_LOCATOR, WAITS } from './calls.js';
 import { LOOKED_INTO, note } from './journal.js';
 import type { Link, Root } from './probe/chain.js';
 import { probe } from './probe/index.js';
@@ -70,6 +70,8 @@ function call(site: Span, object: Methods, method: string): Methods[string] {
       follow({ site, root, parent: links.get(root), method, args, made });
       return made;
     }
+    // Or it would end the test just before the action fails, and hide which locator is to blame.
+    if (WAITS.test(method) && args.length === 1) return invoke(selector, { timeout: test.info().timeout });
     if (method === 'goto' && 'mainFrame' in root) bound(root);
     // `page.click('#save')` makes no locator, so one is made for it.
     else if ('goto' in root && typeof selector === 'string')

@@ -50,7 +50,7 @@ function forFields(site: Span, message: string): Option[] {
     const heir = come.find((one) => one.value === value && keyOf(one.key) === keyOf(key));
     return heir ? [[key, heir.key]] : [];
   });
-  return pairs.length > 0 && pairs.length === gone.length ? [swap(site, pairs, 'close')] : [];
+  return pairs.length > 0 && pairs.length === gone.length ? [swap(site, pairs, 'loose')] : [];
 }
 
 /** `site` is the statement that failed, and `source` its code. */

@@ -5,7 +5,7 @@ import { findElement, listCandidates, type Listing } from '../../../page/search.
 import { clip, passageTest, showText, wordsOf } from '../../../page/text.js';
 import type { Purpose } from '../../../page/types.js';
 import { isLocator, View } from '../../../page/view.js';
-import { labelGrade, tellingWords, tokensOf } from '../tokens.js';
+import { labelGrade, promptGrade, tellingWords, tokensOf } from '../tokens.js';
 import type { Option } from '../types.js';
 import { remade, sight, swapped, type Break, type Link } from './chain.js';
 
@@ -84,7 +84,7 @@ export async function nameOptions(broken: Break, page: Page, hide: string[]): Pr
     .map((one) => ({ ...one, name: purpose === 'content' ? (one.holds ?? one.name) : one.name }))
     .filter((one) => one.name && !one.disabled && (!role || isKin(role, one.role)))
     .flatMap((one) => {
-      const grade = labelGrade(words.name, one.name);
+      const grade = (purpose === 'fill' || words.hinted ? promptGrade : labelGrade)(words.name, one.name);
       return grade ? { ...one, grade } : [];
     })
     // A locator that is made of the expected text would agree with any assertion about it.

@@ -1,11 +1,12 @@
 /** Options for a selector or a test id: the same one, with the names that the page now has. */
 import { passageTest } from '../../../page/text.js';
-import { likeness, rewritten, saysState, tokensOf, type Token } from '../tokens.js';
+import { likeness, rewritten, saysState, tellingWords, tokensOf, type Token } from '../tokens.js';
 import { GRADES, type Grade, type Option } from '../types.js';
-import { remade, sight, type Break } from './chain.js';
+import { remade, sight, swapped, type Break, type Sighting } from './chain.js';
 
-const MOST_RENAMES = 8;
-const MOST_TRIED = 150;
+const TEXT_TAGS = ['p', 'a', 'span', 'div', 'strong'];
+const MOST_RENAMES = 40;
+const MOST_TRIED = 200;
 /** Dropping a part of a selector counts as this many changed words. */
 const DROPPED = 4;
 
@@ -37,21 +38,24 @@ const valuesOf = ({ link }: Break, attribute: string): Promise<string[]> =>
 function variantsOf(token: Token, values: string[], { use }: Break): Variant[] {
   const isSpelt = (value: string): boolean => (token.written.startsWith('[') ? /^[^"'\]\\]+$/ : /^[\w-]+$/).test(value);
   const renames = values.flatMap((value): Variant[] => {
-    const like = value !== token.value && isSpelt(value) && likeness(token.value, value);
+    const like = value !== token.value && isSpelt(value) && likeness(token.value, value, use);
     if (!like) return [];
     const written = rewritten(token, value);
     return [{ pairs: [[token.written, written]], grade: like.grade, rank: like.distance, words: [written] }];
   });
   // An assertion that names less is weaker. An action is the same if it still has just one element to act on.
   const mayDrop = use === 'action' && !saysState(token.value);
-  const dropped: Variant = { pairs: [[token.written, '']], grade: 'loose', rank: DROPPED, words: [] };
+  const [grade, rank] = tellingWords(token.value).length > 0 ? (['loose', DROPPED] as const) : (['close', 0] as const);
+  const dropped: Variant = { pairs: [[token.written, '']], grade, rank, words: [] };
   return [...best(renames, MOST_RENAMES), ...(mayDrop ? [dropped] : [])];
 }
 
 /** A tag or a direct parent that the selector insists on, where its names say enough. */
 function relaxations(selector: string): Variant[] {
   const tags = [...selector.matchAll(/(?<=^|[\s>])[a-z]\w*([#.][\w-]+)/g)].map(([whole, name = '']) => [whole, name]);
-  const pairs = [...tags, ...(/[^>] > /.test(selector) ? [[' > ', ' ']] : [])] as [string, string][];
+  const [inner, outer] = /([#.][\w-]+[ >]+)(?:p|a|span|div|b|strong)$/.exec(selector) ?? [];
+  const retagged = inner ? TEXT_TAGS.map((tag) => [inner, outer + tag]) : [];
+  const pairs = [...tags, ...retagged, ...(/[^>] > /.test(selector) ? [[' > ', ' ']] : [])] as [string, string][];
   return pairs.map((pair) => ({ ...UNCHANGED, pairs: [pair], grade: 'close', rank: 1 }));
 }
 
@@ -64,6 +68,14 @@ export const applied = (text: string, pairs: [string, string][]): string =>
         .reduce((left, right) => left + (/[\w-]$/.test(before) && /^[\w-]/.test(right) ? before : after) + right),
     text,
   );
+
+/** Where `.box` has become `.card`, the calls after it may need `.card-title` too. Each is repaired in its own turn. */
+function followedThrough(broken: Break, pairs: [string, string][]): Break {
+  const names = pairs.filter((pair) => pair.every((name) => /^\.[\w-]+$/.test(name)));
+  const swap = (text: string): string =>
+    names.reduce((result, [before, after]) => result.replaceAll(`${before}-`, `${after}-`), text);
+  return { ...broken, rest: broken.rest.map((link) => ({ ...link, args: swapped(link.args, swap) })) };
+}
 
 export async function selectorOptions(broken: Break, testIdAttribute: string): Promise<Option[]> {
   const { link, expected } = broken;
@@ -101,7 +113,9 @@ export async function selectorOptions(broken: Break, testIdAttribute: string): P
     variants.map(async ({ pairs, grade, rank, words }): Promise<Option[]> => {
       const next = applied(selector, pairs).trim();
       const isBare = /^(?:[a-z]*|[>+~].*|.*[>+~])$/.test(next) || /(?:^|\s):|\s$/.test(applied(selector, pairs));
-      const seen = next !== selector && !isBare && (await sight(remade(broken, [next, ...others]), broken));
+      const look = (chain: Break): Promise<Sighting | undefined> => sight(remade(chain, [next, ...others]), chain);
+      const seen =
+        next !== selector && !isBare && ((await look(broken)) ?? (await look(followedThrough(broken, pairs))));
       if (!seen) return [];
       // The space after a dropped first part goes with it.
       const tidy = pairs.map(([before, after]): [string, string] => [
