@@ -6,10 +6,19 @@ import { EXIT, type Context } from './command.js';
 
 export const OPTIONS = { env: { type: 'string' }, json: { type: 'boolean' } } as const;
 
-/** Aborts at the first Ctrl-C. */
+/** `npx` passes a Ctrl-C on, so one press can come twice. */
+const ECHO_MS = 1000;
+const INTERRUPTED = 130;
+
+/** Aborts at the first Ctrl-C, and exits at the second. With no listener left, the lock library would exit at the first. */
 export function interruption(): AbortSignal {
   const controller = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => controller.abort());
+  let first: number | undefined;
+  const interrupt = (): void => {
+    if (Date.now() - (first ??= Date.now()) > ECHO_MS) process.exit(INTERRUPTED);
+    controller.abort();
+  };
+  process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
   return controller.signal;
 }
 

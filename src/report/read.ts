@@ -5,8 +5,11 @@ import { readText } from '../store/files.js';
 import type { ClassifiedRun } from './types.js';
 
 /** The report of the project's last run. Throws if there is none that this version can use. */
-export function readReport<Report extends ClassifiedRun = ClassifiedRun>(root: string): Report {
-  const file = path.join(reportFolder(root), REPORT_FILE);
+export function readReport<Report extends ClassifiedRun = ClassifiedRun>(
+  root: string,
+  folder = reportFolder(root),
+): Report {
+  const file = path.join(folder, REPORT_FILE);
   const advice = 'Run the tests with intentwright/reporter among the reporters first.';
   const text = readText(file);
   if (text === undefined) throw new Error(`There is no ${file}. ${advice}`);

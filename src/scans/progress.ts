@@ -20,7 +20,12 @@ function stopWithParent(): void {
 export default class Progress implements Reporter {
   readonly #order: Order | undefined;
   readonly #log: EventLog | undefined;
-  readonly #tally: Tally = { counts: { passed: 0, failed: 0, flaky: 0, skipped: 0 }, titles: {}, errors: [] };
+  readonly #tally: Tally = {
+    counts: { passed: 0, failed: 0, flaky: 0, skipped: 0 },
+    titles: {},
+    errors: [],
+    outputDir: '',
+  };
   #suite: Suite | undefined;
 
   constructor() {
@@ -50,7 +55,8 @@ export default class Progress implements Reporter {
     return Promise.resolve();
   }
 
-  onBegin(_config: FullConfig, suite: Suite): void {
+  onBegin({ projects }: FullConfig, suite: Suite): void {
+    this.#tally.outputDir = projects[0]?.outputDir ?? '';
     this.#suite = suite;
   }
 

@@ -8,9 +8,10 @@ import type { Report } from '../report/shape.js';
 import { EventLog, type ScanResult } from '../store/events.js';
 import { readText, statePath } from '../store/files.js';
 import type { Cause } from '../triage/types.js';
-import { follow, newJobId, ownReporter, playwright, type ChildOptions, type Ended } from './child.js';
+import { follow, newJobId, playwright, type ChildOptions } from './child.js';
 import { emptyResult } from './result.js';
 import { ORDER_VARIABLE, type Order, type Selection, type Tally } from './selection.js';
+import { inTwoParts, type Pass, type Start } from './two-parts.js';
 import type { ScanContext } from './types.js';
 
 export interface RunOptions extends Omit<Selection, 'files'>, ChildOptions {
@@ -33,32 +34,10 @@ export interface RunResult extends ScanResult {
   causes: Cause[];
 }
 
-/** One Playwright process. It has no tally if it could not load its config. */
-type Pass = Ended & { tally?: Tally };
-type Start = (args: string[], selection?: Selection, child?: ChildOptions) => Promise<Pass>;
-
-/** Playwright orders tests by file name alone. So the two parts run as shards do, and are merged into one report. */
-async function inTwoParts(context: ScanContext, options: RunOptions, start: Start, folder: string): Promise<Pass[]> {
-  const listed = await start(['--list', '--reporter=null'], {}, { shown: false });
-  if (listed.code !== 0 || !listed.tally) return [{ ...listed, tally: undefined }];
-  const first = options.first?.(listed.tally.titles) ?? [];
-  const rest = Object.keys(listed.tally.titles).filter((file) => !first.includes(file));
-  if (first.length === 0 || rest.length === 0) return [await start([])];
-  const blobs = path.join(folder, 'blobs');
-  const passes = [];
-  for (const [i, files] of [first, rest].entries()) {
-    const env = { PLAYWRIGHT_BLOB_OUTPUT_FILE: path.join(blobs, `${i}.zip`) };
-    passes.push(await start(['--reporter=list,blob'], { files }, { env }));
-  }
-  const merging = [`--reporter=null,${ownReporter(context.root, 'reporter')}`, blobs];
-  const merged = await playwright(context, ['merge-reports', ...merging], options);
-  return merged.code === 0 ? passes : [...passes, merged];
-}
-
 /** The report on disk may be an earlier run's, or missing, if this run had no reporter of ours. */
-function reportSince(root: string, since: string): Report | undefined {
+function reportSince(root: string, since: string, folder?: string): Report | undefined {
   try {
-    const report = readReport<Report>(root);
+    const report = readReport<Report>(root, folder);
     return report.run.startedAt >= since ? report : undefined;
   } catch {
     return undefined;
@@ -72,9 +51,8 @@ function verdictOn(passes: Pass[], tests: Tally['counts'], options: RunOptions):
   const counts = Object.entries(tests).flatMap(([name, count]) => (count > 0 ? `${count} ${name}` : []));
   const summary = [counts.length > 0 ? `${counts.join(', ')}.` : 'No test ran.', ...errors].join('\n');
   if (passes.some(({ code }) => code !== 0)) return ['failed', summary];
-  if (counts.length > 0 && passes.some(({ tally }) => Object.keys(tally?.titles ?? {}).length > 0))
-    return ['done', summary];
-  if (options.lastFailed) return ['done', 'No test failed in the last run.'];
+  if (passes.some(({ tally }) => Object.keys(tally?.titles ?? {}).length > 0))
+    return ['done', options.lastFailed && counts.length === 0 ? 'None of the tests failed in the last run.' : summary];
   // A misspelt tag must not pass for a green run.
   const asked = [options.tags, options.priorities].flatMap((names) => names?.join(' or ') || []).join(', and ');
   return ['refused', `There is no ${options.drafts ? 'draft' : 'active test'}${asked && ` for ${asked}`}.`];
@@ -105,7 +83,7 @@ async function scan(name: 'run' | 'regression', context: ScanContext, options: R
     const ended = playwright(context, ['test', ...flags, ...args, ...extra], { ...options, ...child, env });
     return { ...(await follow(log, ended, onEvent)), tally: JSON.parse(readText(order.reply) ?? 'null') as Tally };
   };
-  const passes = options.first ? await inTwoParts(context, options, start, folder) : [await start([])];
+  const passes = options.first ? await inTwoParts(context, options.first, start, folder) : [await start([])];
   fs.rmSync(folder, { recursive: true, force: true });
 
   const sum = (key: keyof Tally['counts']): number => passes.reduce((n, { tally }) => n + (tally?.counts[key] ?? 0), 0);
@@ -115,7 +93,7 @@ async function scan(name: 'run' | 'regression', context: ScanContext, options: R
     : emptyResult(...verdictOn(passes, tests, options));
   log.emit({ type: 'scan.finished', result });
   for (const event of await log.news()) onEvent(event);
-  const report = reportSince(root, since);
+  const report = reportSince(root, since, options.env?.INTENTWRIGHT_REPORT_DIR);
   return { job, ...result, tests, report, causes: report?.causes ?? [] };
 }
 

@@ -25,6 +25,8 @@ export interface Tally {
   titles: Record<string, string[]>;
   /** The first line of each error outside any test. */
   errors: string[];
+  /** That of the first project, where Playwright notes what failed. */
+  outputDir: string;
 }
 
 const plain = (tag: string): string => tag.replace(/^@/, '').toLowerCase();

@@ -1,4 +1,5 @@
 /** The live page's conversation. There is one for the server, so it outlasts a reload and all who watch see the same. */
+import { redact } from '../redact/redactor.js';
 import type { Talk } from '../scans/talk/index.js';
 import { linesOfResult } from '../scans/talk/show.js';
 import type { Feed } from './feed.js';
@@ -30,12 +31,13 @@ export class Chat {
     this.#feed.announce({ type: 'chat.finished', status: result.status, text });
   }
 
-  send(text: string): void {
+  send(typed: string): void {
     if (this.#work) throw new Refusal(409, 'The coordinator is at work. Wait for its answer, or stop it.');
+    const text = redact(typed);
     this.messages.push({ role: 'user', text });
     this.#feed.announce({ type: 'chat.started', text });
     const controller = new AbortController();
-    this.#work = { controller, done: this.#answer(text, controller.signal) };
+    this.#work = { controller, done: this.#answer(typed, controller.signal) };
   }
 
   async stop(): Promise<void> {

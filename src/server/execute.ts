@@ -1,7 +1,9 @@
 /** Carries out a queued run with the `run` scan. */
+import fs from 'node:fs';
 import path from 'node:path';
+import { reportFolder } from '../intent/cache/outcome.js';
 import { clip } from '../page/text.js';
-import { redactDeep } from '../redact/redactor.js';
+import { redact } from '../redact/redactor.js';
 import { runTests, type RunOptions } from '../scans/run.js';
 import type { ScanContext } from '../scans/types.js';
 import { statePath } from '../store/files.js';
@@ -24,11 +26,20 @@ function apart(root: string, environment = 'default'): RunOptions {
 export const executor =
   (project: Pick<ScanContext, 'root' | 'config' | 'onEvent'>, mayOverlap: boolean): QueueOptions['execute'] =>
   async ({ id: job, environment, trigger, tags, priorities }, signal, onSpawn) => {
-    const options = { job, tags, priorities, onSpawn, ...(mayOverlap && apart(project.root, environment)) };
-    const { status, summary, tests, causes } = await runTests({ ...project, environment, trigger, signal }, options);
+    const options: RunOptions = { job, tags, priorities, onSpawn, ...(mayOverlap && apart(project.root, environment)) };
+    const { status, summary, tests, causes, report } = await runTests(
+      { ...project, environment, trigger, signal },
+      options,
+    );
+    const own = options.env?.INTENTWRIGHT_REPORT_DIR;
+    // The page, the chat and the commands look for the last run in the usual place.
+    if (own && report) {
+      fs.rmSync(reportFolder(project.root), { recursive: true, force: true });
+      fs.cpSync(own, reportFolder(project.root), { recursive: true });
+    }
     return {
       status: status === 'done' ? 'passed' : status === 'failed' ? 'failed' : 'error',
-      summary: clip(redactDeep(summary), LONGEST_SUMMARY),
+      summary: clip(redact(summary), LONGEST_SUMMARY),
       tests,
       causes: causes
         .slice(0, MOST_CAUSES)

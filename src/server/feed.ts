@@ -10,6 +10,8 @@ const MOST_KEPT = 1000;
 const MOST_KEPT_BYTES = 2 * 2 ** 20;
 /** A client this far behind is dropped. It can come back with `since`. */
 const MOST_UNSENT_BYTES = 2 * MOST_KEPT_BYTES;
+/** Proxies close a silent connection, and a write is how we learn of a client that has vanished. */
+const PING_MS = 30_000;
 
 export type Announcement =
   | { type: 'run.queued' | 'run.started' | 'run.finished'; job: string; run: ServedRun }
@@ -91,7 +93,12 @@ export class Feed {
     const missed = this.#seq - (since > this.#seq ? 0 : since);
     for (const message of missed > 0 ? this.#kept.slice(-missed) : []) client.send(message, { binary: false });
     this.#clients.add(client);
-    client.on('close', () => this.#clients.delete(client)).on('error', () => client.terminate());
+    const pings = setInterval(() => client.ping(), PING_MS);
+    client.on('error', () => client.terminate());
+    client.on('close', () => {
+      clearInterval(pings);
+      this.#clients.delete(client);
+    });
   }
 
   async stop(): Promise<void> {

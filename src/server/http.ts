@@ -19,6 +19,8 @@ export interface Reply {
 export interface Call {
   /** What stands for `:id` in the route. */
   id: string;
+  /** Only a browser sends an Origin, and the guard lets in none but our own. */
+  isFromPage: boolean;
   body: <Body>(schema: z.ZodMiniType<Body>) => Promise<Body>;
 }
 
@@ -53,7 +55,11 @@ function route(routes: Routes, request: IncomingMessage, { pathname }: URL): Rep
   const allow = Object.keys(methods).join(', ');
   const handle = methods[request.method ?? ''];
   if (!handle) throw new Refusal(405, `This address takes ${allow}.`, { allow });
-  return handle({ id: pathname.slice(at), body: (schema) => bodyOf(request, schema) });
+  return handle({
+    id: pathname.slice(at),
+    isFromPage: 'origin' in request.headers,
+    body: (schema) => bodyOf(request, schema),
+  });
 }
 
 function replyTo(error: unknown): Required<Reply> {

@@ -5,6 +5,7 @@ import { readSettingsFile } from '../config/file.js';
 import { SERVE_DEFAULTS } from '../config/sections/drive.js';
 import { expandURL } from '../config/settings.js';
 import { Talk } from '../scans/talk/index.js';
+import { concealSecrets } from '../scans/talk/secrets.js';
 import { Chat } from './chat.js';
 import { executor } from './execute.js';
 import { Feed } from './feed.js';
@@ -41,6 +42,7 @@ export async function serve({ root, config, token, signal, onReady, ...given }: 
   const origins = (settings.origins ?? []).map((origin) => urlOf('serve.origins', origin));
   const listener = settings.notify === undefined ? undefined : urlOf('serve.notify', settings.notify);
   const timers = timersOf(file);
+  concealSecrets(root);
 
   await asOnlyServer(root, async (stored) => {
     const [feed, lanes] = [new Feed(root), new Lanes(settings.parallel)];

@@ -38,11 +38,11 @@ export function routesFor(view: View, feed: Feed): Routes {
     '/': { GET: livePage },
     '/api/runs': {
       GET: () => ({ body: { version: 1, runs: queue.runs.toReversed() } }),
-      async POST({ body }) {
+      async POST({ body, isFromPage }) {
         const { tags = [], priorities = [], ...asked } = await body(runRequest);
         const file = readSettingsFile(root);
         const environment = await orBadRequest(() => environmentNamed(file, asked.environment));
-        const { id } = await queue.add({ trigger: 'webhook', environment, tags, priorities });
+        const { id } = await queue.add({ trigger: isFromPage ? 'page' : 'webhook', environment, tags, priorities });
         return { status: 202, headers: { location: `/api/runs/${id}` }, body: { id } };
       },
     },

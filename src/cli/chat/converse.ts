@@ -37,7 +37,7 @@ export async function converse(talk: Talk): Promise<number | undefined> {
     else leave();
   };
   lines.on('SIGINT', interrupt).on('close', () => (isOpen = false));
-  process.on('SIGINT', interrupt).once('SIGTERM', leave);
+  process.on('SIGINT', interrupt).on('SIGTERM', leave);
   lines.prompt();
   for await (const line of lines) {
     const text = line.trim();

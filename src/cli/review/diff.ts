@@ -1,9 +1,9 @@
 /** What a branch has changed since it left its base. */
-import { execFile } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { parsePatch } from 'diff';
-import { pathFrom } from '../../store/files.js';
+import { folderWith, pathFrom } from '../../store/files.js';
 
 const MOST_BYTES = 100 * 2 ** 20;
 const GENERATED = ['*.lock', '*-lock.json', '*-lock.yaml', '*.min.*', '*.map', '*.svg', '*.snap'];
@@ -63,4 +63,11 @@ export async function diffSince(root: string, base: string): Promise<Diff> {
     return name ? { file: pathFrom(root, path.join(top, name)), lines: hunks.flatMap(({ lines }) => lines) } : [];
   });
   return { head, files };
+}
+
+/** Its path starts at the top of the repository, which is how `git apply` reads it. */
+export function patchCreating(root: string, file: string): string {
+  const cwd = folderWith(['.git'], root) ?? root;
+  const args = ['diff', ...PLAIN, '--no-index', '--', '/dev/null', pathFrom(cwd, file)];
+  return spawnSync('git', args, { cwd, encoding: 'utf8', maxBuffer: MOST_BYTES }).stdout;
 }

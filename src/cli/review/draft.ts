@@ -7,8 +7,9 @@ import { MASK } from '../../redact/redactor.js';
 import { chatJob } from '../../scans/talk/job.js';
 import type { ScanContext } from '../../scans/types.js';
 import { CREDENTIAL } from '../../skills/memory.js';
+import { isFile } from '../../source/modules.js';
 import type { ScanResult } from '../../store/events.js';
-import type { ChangedFile } from './diff.js';
+import { patchCreating, type ChangedFile } from './diff.js';
 
 /** In characters. */
 const LONGEST = { line: 300, file: 4000, diff: 24_000 };
@@ -39,13 +40,12 @@ export function diffForModel(files: ChangedFile[], unrelated: string[]): string 
   );
 }
 
-/** A checkout in CI is thrown away, so the drafts are copied to `folder`, which is kept. */
-export async function draftFor(context: ScanContext, diff: string, folder: string): Promise<ScanResult> {
+/** A checkout in CI is thrown away, so the drafts are written to `patch` too. */
+export async function draftFor(context: ScanContext, diff: string, patch: string): Promise<ScanResult> {
   const instructions = fs.readFileSync(new URL('./prompts/review.md', import.meta.url), 'utf8');
   const result = await chatJob(context, { brief: `${instructions}\n# The diff\n\n${diff}`, prompts: [] });
   const files = result.drafts?.written.flatMap(({ file }) => [file, file + CACHE_SUFFIX]) ?? [];
-  for (const file of files.filter((one) => fs.existsSync(path.join(context.root, one))))
-    // With another ending, or Playwright could collect the copy as a test.
-    fs.cpSync(path.join(context.root, file), path.join(folder, `${file.replaceAll('../', '')}.txt`));
+  const made = [...new Set(files)].map((file) => path.join(context.root, file)).filter(isFile);
+  if (made.length > 0) fs.writeFileSync(patch, made.map((file) => patchCreating(context.root, file)).join(''));
   return result;
 }

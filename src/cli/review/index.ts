@@ -4,7 +4,7 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { readSettingsFile } from '../../config/file.js';
 import { loadSettings } from '../../config/settings.js';
-import { REPORT_FOLDER } from '../../intent/cache/outcome.js';
+import { reportFolder } from '../../intent/cache/outcome.js';
 import { printable } from '../../report/heals.js';
 import { within } from '../../report/markdown.js';
 import { readReport } from '../../report/read.js';
@@ -90,16 +90,12 @@ export async function run({ root, config, args }: Context): Promise<number> {
   const { head, files } = await diffSince(root, base);
   const context = { root, config, environment, trigger: 'review', signal: interruption(), onEvent: () => undefined };
   const [report, affected] = await test(context, files, values['no-run'] === true);
-  const folder = path.join(root, REPORT_FOLDER);
-  fs.rmSync(path.join(folder, 'drafts'), { recursive: true, force: true });
-  const drafted =
-    settings.model && settings.mode !== 'replay' && files.length > 0 && !values['no-drafts']
-      ? await draftFor(
-          { ...context, onEvent: showProgress },
-          diffForModel(files, affected.unrelated),
-          path.join(folder, 'drafts'),
-        )
-      : undefined;
+  const folder = reportFolder(root);
+  const patch = path.join(folder, 'drafts.patch');
+  fs.rmSync(patch, { force: true });
+  const drafts = settings.model && settings.mode !== 'replay' && files.length > 0 && !values['no-drafts'];
+  const brief = diffForModel(files, affected.unrelated);
+  const drafted = drafts ? await draftFor({ ...context, onEvent: showProgress }, brief, patch) : undefined;
 
   const review = { base, head, changed: files.length, report, affected, drafted, failOn };
   // Each project and environment of a repository has a comment of its own.

@@ -80,7 +80,7 @@ function draftBlocks({ drafted }: Review): string[] {
       'Found on the way:',
       findings.map((one) => joined([`**${one.severity}** ${plain(one.title)}`, code(one.where), plain(one.actual)])),
     ),
-    ...list('Written, with a copy in the report’s `drafts` folder:', written),
+    ...list('Written, and in `drafts.patch` beside the report:', written),
   ];
 }
 

@@ -2,6 +2,7 @@
 import type { Message } from '../../agent/types.js';
 import { readSettingsFile } from '../../config/file.js';
 import { environmentNamed, loadSettings, type Settings } from '../../config/settings.js';
+import { redact } from '../../redact/redactor.js';
 import { counted } from '../../report/heals.js';
 import { promote } from '../../scenario/promote.js';
 import { EventLog, type Event } from '../../store/events.js';
@@ -12,6 +13,7 @@ import type { ScanContext } from '../types.js';
 import { Exchange, type Setting } from './exchange.js';
 import { draftsText, reportText } from './lookups.js';
 import type { Started } from './menu.js';
+import { concealSecrets } from './secrets.js';
 import { linesOfResult } from './show.js';
 import { HELP, isSlash, parseSlash, type Slash } from './slash.js';
 import { shortened } from './thread.js';
@@ -90,11 +92,12 @@ export class Talk {
   }
 
   /** Never rejects: what keeps a message from being acted on is a `refused` result. */
-  async say(text: string, signal: AbortSignal, onEvent: (event: Event) => void): Promise<Started> {
+  async say(typed: string, signal: AbortSignal, onEvent: (event: Event) => void): Promise<Started> {
     const { root, config, prompts, inTurn = (_environment, _signal, work) => work() } = this.#options;
     const job = newJobId();
     try {
-      const settings = this.settings();
+      concealSecrets(root);
+      const [text, settings] = [isSlash(typed) ? typed : redact(typed), this.settings()];
       const log = new EventLog(root, job);
       const setting: Setting = {
         context: { root, config, environment: this.#environment, trigger: 'chat', signal, onEvent },

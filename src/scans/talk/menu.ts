@@ -74,6 +74,13 @@ export const MENU: Entry[] = [
     input: z.object({}),
     start: async (context) => (await import('../run.js')).regression(context, {}),
   }),
+  entry({
+    name: 'analyze-failure',
+    description: "Classifies the last run's failures again, as after a change to memory or decisions. Runs no test.",
+    input: z.object({}),
+    start: async (context, _input, prompts) =>
+      (await import('../analyze-failure.js')).analyzeFailure(context, { prompts }),
+  }),
 ];
 
 export const scanTools = (start: (entry: Entry, input: unknown) => Promise<string>): Tool[] =>

@@ -15,7 +15,7 @@ const RESULTS: Part[] = ['runs', 'causes', 'findings', 'drafts'];
 const CHANGES: Partial<Record<FeedEvent['type'], Part[]>> = {
   'run.queued': ['runs'],
   'run.started': ['runs'],
-  'run.finished': ['runs'],
+  'run.finished': ['runs', 'causes'],
   'scan.finished': RESULTS,
   'drafts.promoted': ['drafts'],
   'chat.started': ['chat'],
