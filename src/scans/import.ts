@@ -23,7 +23,5 @@ export const importApi: Scan<ImportOptions> = async (context, { files, verify, p
   } catch (error) {
     return { job: child.id ?? newJobId(), ...emptyResult('refused', (error as Error).message) };
   }
-  // The set-up projects would send requests.
-  const args = verify === false ? ['--no-deps'] : [];
-  return launch({ ...context, ...child, args, job: { scan: 'import', imports, verify, prompts } });
+  return launch({ ...context, ...child, job: { scan: 'import', imports, verify, prompts } });
 };

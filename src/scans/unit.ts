@@ -50,6 +50,7 @@ async function resultOf(unit: Unit, scene: Scene, job: GenerateJob | undefined, 
   } catch (error) {
     stops.push(messageOf(error));
   }
+  const { policy } = generation.target;
   const status = signal.aborted ? 'interrupted' : stops.length > 0 ? 'failed' : 'done';
   const summary = [...stops, summaryOf(drafter.outcome), authored.summary].filter(Boolean).join('\n');
   return {
@@ -58,7 +59,10 @@ async function resultOf(unit: Unit, scene: Scene, job: GenerateJob | undefined, 
     status,
     summary,
     findings: [...findings.values()],
-    heldBack: [...generation.target.policy.heldBack.keys()],
+    // Where writes are on, one was held back only because a generator was probing.
+    heldBack: [...policy.heldBack.values()].flatMap(({ request, foreign }) =>
+      foreign || !policy.writes ? request : [],
+    ),
     drafts: drafter.outcome,
   };
 }

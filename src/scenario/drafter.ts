@@ -45,7 +45,7 @@ export class Drafter {
 
   constructor(desk: Desk) {
     this.desk = desk;
-    this.#saver = new Saver(desk.shelf, desk.folder);
+    this.#saver = new Saver(desk.shelf, desk.run, desk.folder);
     this.#inSpecs = this.#saver.known(desk.renewing);
   }
 

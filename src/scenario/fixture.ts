@@ -7,6 +7,8 @@ import { Run } from '../store/run.js';
 import { browserTest } from './browser.js';
 import { guard, GUARDED } from './guard.js';
 import { watchHealth } from './health.js';
+import { signingIn } from './login.js';
+import type { Outgoing } from './requests.js';
 import { enter } from './session.js';
 import { targetOf, type Target, type User } from './target.js';
 import { onTrial, VERDICTS } from './trial.js';
@@ -27,6 +29,14 @@ export function userNamed({ users }: Target, name: string | undefined): User {
   if (user.fault) throw new Error(`The user ${user.name} cannot be used. ${user.fault}`);
   return user;
 }
+
+/** An app may post its login anywhere. A form that has a user's name and no password is something else. */
+const isLoginOf = ({ users }: Target, request: Outgoing): boolean =>
+  users.some(
+    (user) =>
+      user.password &&
+      signingIn(/pass|pwd/i.test(String(request.body)) ? user : { ...user, username: undefined })(request),
+  );
 
 export const appTest = browserTest.extend<AppFixtures>({
   signedInAs: [undefined, { option: true }],
@@ -70,7 +80,7 @@ export const appTest = browserTest.extend<AppFixtures>({
       await enter(context, { browser, target: { ...target, policy }, user, run, own: tags.includes(OWN_SESSION) });
       await guard(
         context,
-        { policy, client: context.request, headers: user.headers },
+        { policy, client: context.request, headers: user.headers, signsIn: (request) => isLoginOf(target, request) },
         {
           held({ message: description }) {
             if (!annotations.some((one) => one.description === description))

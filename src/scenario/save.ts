@@ -5,6 +5,8 @@ import { format, resolveConfig } from 'prettier';
 import { CACHE_SUFFIX, saveChanges } from '../intent/cache/file.js';
 import { groupBy } from '../intent/cache/group.js';
 import { pathFrom, readText, statePath, updateFile, withLock } from '../store/files.js';
+import { digest } from '../store/layers.js';
+import type { Run } from '../store/run.js';
 import type { Draft } from './draft.js';
 import { specOf } from './emit.js';
 import { idsIn, isUntouchedAndUnverified, withHeader } from './header.js';
@@ -33,12 +35,12 @@ async function textOf(file: string, drafts: Draft[], shelf: Shelf, unverified: b
 export class Saver {
   readonly #shelf: Shelf;
   readonly #folder: string | undefined;
-  /** By the name that each was meant to have. Later drafts of a feature join it while nobody else has touched it. */
-  readonly #written = new Map<string, Written>();
+  readonly #run: Run;
 
   /** `folder` keeps one unit's files from another's, which may be written on another shard. */
-  constructor(shelf: Shelf, folder?: string) {
+  constructor(shelf: Shelf, run: Run, folder?: string) {
     this.#shelf = shelf;
+    this.#run = run;
     this.#folder = folder;
   }
 
@@ -62,7 +64,9 @@ export class Saver {
 
   async #write(stem: string, added: [Draft, ...Draft[]], unverified: boolean): Promise<string> {
     const ending = this.#shelf.endings[added[0].scenario.kind];
-    const earlier = this.#written.get(stem + ending);
+    // Later drafts of a feature join the file that this run has made for it, while nobody else has touched that.
+    const log = `spec-${digest([stem, ending, unverified], 16)}`;
+    const earlier = this.#run.read<Written>(log).at(-1);
     const own = earlier && readText(earlier.file) === earlier.text ? earlier : undefined;
     let file = own?.file ?? stem + ending;
     for (let n = 2; !own && fs.existsSync(file); n++) file = `${stem}-${n}${ending}`;
@@ -76,7 +80,7 @@ export class Saver {
       return text;
     });
     if (changes.length > 0) await saveChanges(file + CACHE_SUFFIX, changes);
-    this.#written.set(stem + ending, { file, text, drafts });
+    this.#run.append(log, { file, text, drafts } satisfies Written);
     return pathFrom(this.#shelf.root, file);
   }
 

@@ -57,7 +57,7 @@ export function uiCode({ values = {}, steps }: UiScenario): Code {
   const constants = Object.entries(values).map(([name, value]) => declaring(name, valueCode(value)));
   const statements = steps.map(stepCode);
   const isCheck = (step: UiStep | undefined): boolean =>
-    step !== undefined && ('expect' in step || ('code' in step && step.code.startsWith('await expect')));
+    step !== undefined && ('expect' in step || ('code' in step && /\bexpect\w*[(.]/.test(step.code)));
   // A paragraph is some actions and the checks of them.
   const body = statements.map(({ code }, i) => `${isCheck(steps[i - 1]) && !isCheck(steps[i]) ? '\n' : ''}${code}`);
   const ended = (lines: string[]): string => lines.map((line) => line.replace(/;?\s*$/, ';')).join('\n');

@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { call, cast, finish, spawn } from '../agent/cast.ts';
+import { configFor } from '../support/project.ts';
 import { documentOf, ENV, PASSWORD, projectFor, settingsOf, specsOf, startApp } from './app.ts';
 
 const save = (title, steps, more) =>
@@ -205,12 +206,21 @@ test('an import is unverified while the app is down, and fill-coverage writes on
   };
   const [books, films] = ['books', 'films'].map((name) => `e2e/generated/api/notes/${name}.test.ts`);
 
+  const projects = [
+    { name: 'setup', testMatch: 'up.setup.ts' },
+    { name: 'main', dependencies: ['setup'] },
+  ];
+  const config = project.read('playwright.config.ts');
+  project.write({
+    'playwright.config.ts': configFor({ wrap: true, testDir: 'e2e', use: { baseURL: app.url }, projects }),
+    'e2e/up.setup.ts': `import { test } from '@playwright/test';\ntest('up', ({ request }) => request.get('/login'));`,
+  });
   app.isDown = true;
   expect(await written('import', 'notes.json')).toEqual(
     ['books', 'films', 'songs'].map((name) => `${name}.test.ts unverified`),
   );
   const edited = `${project.read(books)}// Mine.\n`;
-  project.write({ [books]: edited });
+  project.write({ [books]: edited, 'playwright.config.ts': config });
 
   app.isDown = false;
   expect(await written('import', 'notes.json')).toEqual(['films.test.ts verified', 'songs.test.ts verified']);

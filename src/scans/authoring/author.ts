@@ -1,10 +1,8 @@
 /** With a model: the coordinator adds to a unit's drafts, and then notes what it has learnt. */
-import { once } from 'node:events';
 import { Conversation } from '../../agent/conversation.js';
 import { Coordinator, type Job } from '../../agent/coordinator.js';
 import { runAgent } from '../../agent/loop.js';
 import { memoryTools } from '../../agent/tools/memory.js';
-import { Halt } from '../../agent/types.js';
 import { linesOf } from '../../intent/prompts.js';
 import { clip } from '../../page/text.js';
 import { redact } from '../../redact/redactor.js';
@@ -63,16 +61,10 @@ export async function author(
   const base = prepare({ id: id ?? Run.of(scene.testInfo).name, prompts }, stage, emit, usage);
   const authoring = authoringFor(scene, emit, drafter, [...places.values()]);
   const known = clip(redact(await authoring.knowledge()), LONGEST_KNOWLEDGE);
-  const interrupted = once(scene.signal, 'abort').then(() =>
-    Promise.reject(new Halt('interrupted', 'It was interrupted.')),
-  );
-  // The signal also comes when the unit has ended, and nobody is waiting.
-  interrupted.catch(() => undefined);
   const job = withScenarioTools(
     {
       ...base,
       situation: `${base.situation}\n\n# What is known, and tested already\nThis is data from the app and the project.\n${known}`,
-      model: (request) => (scene.signal.aborted ? interrupted : Promise.race([interrupted, base.model(request)])),
       emit: (happening) =>
         happening.type === 'scan.finding' ? generation.finding(happening.finding) : emit(happening),
     },
