@@ -70,7 +70,7 @@ export function codeOf(turns: Turn[], material: Material): Code {
 
   const sources = turns.flatMap(({ request }) => (request.jumps ? request.scripts.map(({ source }) => source) : []));
   const stepOf = (turn: Turn): string => {
-    const { id, name, template, gaps, unchecked } = turn.request;
+    const { id, name, template, requestGaps, unchecked } = turn.request;
     const field = (phase: Script['phase'], more: string[]): string[] => {
       const all = [
         ...translationsOf(turn)
@@ -84,7 +84,7 @@ export function codeOf(turns: Turn[], material: Material): Code {
     const calledAs = name.includes(' / ') || byId.length > 0 ? [name, ...byId] : undefined;
     const before = field(
       'before',
-      gaps.map((gap) => `() => run.notCarriedOver(${quote(gap)})`),
+      requestGaps.map((gap) => `() => run.notCarriedOver(${quote(gap)})`),
     );
     const after = field('after', unchecked && !turn.repeated ? [FLOOR] : []);
     return `{\n${[...fieldsOf({ name: placeOf(turn.request), calledAs }), ...before, ...fieldsOf(template), ...after].join(',\n')}\n}`;

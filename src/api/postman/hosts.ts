@@ -75,10 +75,15 @@ export function aimedAt(target: Target, collection: Collection, isSet: (name: st
     addresses.map(({ item, variable, host, rest }): [Item, Item] => {
       const url = variable === undefined ? moved(host, rest) : item.template.url;
       const isOther = host !== mainHost && host !== '' && !isKept(host);
+      const userinfo = host.includes('@') ? ['The name and password in its URL are left out. Give it basic auth.'] : [];
       const note = `It went to ${host.replace(/\/\/.*@/, '//')}, unlike most of the collection. It now goes to the environment.`;
       return [
         item,
-        { ...item, template: { ...item.template, url }, notes: isOther ? [...item.notes, note] : item.notes },
+        {
+          ...item,
+          template: { ...item.template, url },
+          notes: [...item.notes, ...(isOther ? [note] : []), ...userinfo],
+        },
       ];
     }),
   );

@@ -6,7 +6,7 @@
 /** A request that needs more than this to be sent before it joins their test, rather than repeat them. */
 const MOST_REPEATED = 3;
 /** Stands for a variable whose name is worked out as the script runs. */
-export const ANY = '\0';
+export const ANY = '*';
 
 export interface Needs {
   /** The variables that it uses before it has surely set them. */

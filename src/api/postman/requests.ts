@@ -1,5 +1,4 @@
 /** Works out what each request of a collection needs and does, from its template and its translated scripts. Pure. */
-import type { Policy } from '../../scenario/policy.js';
 import { isLogin, isLogout, type Outgoing } from '../../scenario/requests.js';
 import type { Target } from '../../scenario/target.js';
 import { placeAt } from '../../store/routes.js';
@@ -13,6 +12,8 @@ const CHANGING = /["'`](?:PUT|PATCH|DELETE)["'`]/i;
 export interface Request extends Item, Needs {
   /** It needs `writes: true`. */
   writes: boolean;
+  /** Those of its `gaps` that are in no script. */
+  requestGaps: string[];
   route: string;
   /** No script checks its reply. */
   unchecked: boolean;
@@ -20,8 +21,6 @@ export interface Request extends Item, Needs {
 
 export interface Facts {
   target: Target;
-  /** The environment's policy, were it not to allow writes. */
-  readOnly: Policy;
   values: Map<string, Variable['value']>;
   translated: (script: Script) => Translation;
   independentFolders?: boolean;
@@ -79,7 +78,7 @@ export function requestOf(item: Item, facts: Facts): Request {
   const does = (what: Parameters<Translation['does']['has']>[0]): Script[] =>
     scripts.filter((script) => facts.translated(script).does.has(what));
   const outline = outlineOf(item, facts);
-  const writes = facts.readOnly.objectionTo(outline) !== undefined || does('send').some(sendsChange);
+  const writes = facts.target.policy.changeBy(outline) !== undefined || does('send').some(sendsChange);
   const hasAuth =
     template.bearer ??
     template.basic ??
@@ -89,6 +88,9 @@ export function requestOf(item: Item, facts: Facts): Request {
   const gaps = [...item.gaps, ...scripts.flatMap((script) => facts.translated(script).gaps)];
   return {
     ...item,
+    gaps,
+    notes: [...item.notes, ...scripts.flatMap((script) => facts.translated(script).notes)],
+    requestGaps: item.gaps,
     reads,
     sets,
     writes,

@@ -1,7 +1,7 @@
 /** Turns a request as Postman writes it into the one form that specs have. Pure. */
 import { isRecord } from '../runtime/match.js';
 import { inUse, textOf, type Field, type WrittenAuth, type WrittenItem, type WrittenRequest } from './format.js';
-import type { Fields, Template, Upload } from './types.js';
+import type { Fields, Item, Template, Upload } from './types.js';
 
 type Pair<Value = string> = [string, Value];
 
@@ -120,7 +120,7 @@ function authOf(auth: WrittenAuth): (Pick<Template, 'bearer' | 'basic'> & { head
 export function templateOf(
   request: WrittenRequest,
   behaviour: WrittenItem['protocolProfileBehavior'],
-): { template: Template; gaps: string[]; key?: string } {
+): Pick<Item, 'template' | 'gaps' | 'key' | 'parameters'> {
   const method = (request.method || 'GET').toUpperCase();
   const auth = authOf(request.auth);
   const { header, query, ...credentials } = auth ?? {};
@@ -143,5 +143,6 @@ export function templateOf(
     ...(behaviour?.followRedirects === false && { redirects: false }),
   };
   const gaps = auth ? [] : [`Auth of the type ${request.auth?.type?.replace(/\W/g, '')}`];
-  return { template, gaps, key: (header ?? query)?.[1] };
+  const parameters = isRecord(request.url) ? pairsOf(request.url.variable) : [];
+  return { template, gaps, parameters, key: (header ?? query)?.[1] };
 }

@@ -46,6 +46,8 @@ export interface Item {
   template: Template;
   /** The API key that its auth has put in a header or the query. */
   key?: string;
+  /** The values that have been put in for the `:names` of its path. */
+  parameters: [string, string][];
   /** Outermost first. Requests share the objects of the scripts that they inherit. */
   scripts: Script[];
   /** What is different from Postman, though the checks still mean the same. */

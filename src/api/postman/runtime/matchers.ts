@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ExpectMatcherState, MatcherReturnType } from '@playwright/test';
 import { expect as base, show, verdict } from '../../runtime/matchers.js';
-import type { Json } from '../../runtime/reply.js';
+import type { Json, Reply } from '../../runtime/reply.js';
 
 interface Flags {
   deep?: boolean;
@@ -39,7 +39,7 @@ function includes(value: Json, part: Json, flags: Flags): boolean {
   return fields.every(([key, one]) => key in Object(value) && same(value[key], one, flags));
 }
 
-export const expect = base.extend({
+const extended = base.extend({
   /** As `===`, by which NaN is not NaN. */
   toBeSame(value: unknown, other: unknown) {
     return said(this, 'toBeSame', value === other, value, show(other));
@@ -115,3 +115,12 @@ export const expect = base.extend({
     );
   },
 });
+
+type MatchersOf<Value> = ReturnType<typeof extended<Value>>;
+
+/** Playwright's types offer no added matcher for a value of the type `any`, which all that is read from JSON has. */
+export const expect = extended as (<Value>(
+  actual: Value,
+  message?: Parameters<typeof extended>[1],
+) => 0 extends 1 & Value ? MatchersOf<Value> & MatchersOf<Reply> : MatchersOf<Value>) &
+  typeof extended;

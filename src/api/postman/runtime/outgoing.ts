@@ -35,7 +35,9 @@ function fileOf(root: string, { file, type }: Upload): { name: string; mimeType:
 }
 
 function textOf({ body, json, graphql }: Template, fill: Fill): string | undefined {
-  if (!graphql) return json === undefined ? body && fill(body) : fill(JSON.stringify(json));
+  // A credential was a text of the JSON, and must be escaped as one. Postman does not escape its own variables.
+  const revealed = (text: string): string => text.replace(/\{\{\$COLLECTION_[^{}]*\}\}/g, (name) => fill(name));
+  if (!graphql) return json === undefined ? body && fill(body) : fill(JSON.stringify(mapTexts(json, revealed)));
   const { variables, ...rest } = mapTexts(graphql, (text) => fill(text));
   return JSON.stringify(rest).replace(/\}$/, (end) => (variables ? `,"variables":${variables}}` : end));
 }

@@ -1,12 +1,23 @@
 /** A chain of chai's, part of the way along. */
 import type { Node } from '@babel/types';
 import { stringOf } from '../../../source/nodes.js';
-import type { Context } from './context.js';
+import { Unsupported, type Context } from './context.js';
 
 /** A word of the chain, with its arguments if it is called. */
 export interface Link {
   name: string;
   args?: Node[];
+}
+
+/** A message changes no outcome, so one that cannot be translated is left out. */
+function messageOf(context: Context, node: Node): string {
+  try {
+    const code = context.write.expression(node);
+    return stringOf(node) !== undefined || node.type === 'TemplateLiteral' ? `, ${code}` : `, String(${code})`;
+  } catch (error) {
+    if (error instanceof Unsupported) return '';
+    throw error;
+  }
 }
 
 export class Chain {
@@ -22,8 +33,7 @@ export class Chain {
   constructor(context: Context, subject: string, message: Node | undefined) {
     this.context = context;
     this.subject = subject;
-    const code = message && context.write.expression(message);
-    this.#message = !code ? '' : stringOf(message) === undefined ? `, String(${code})` : `, ${code}`;
+    this.#message = message ? messageOf(context, message) : '';
   }
 
   /** What must hold even after a `not`. */

@@ -19,6 +19,14 @@ function onlyChecks(node: Node): boolean {
   return !acts;
 }
 
+export function onlyLogs(context: Context, node: Node): boolean {
+  if (node.type === 'BlockStatement') return node.body.every((one) => onlyLogs(context, one));
+  if (node.type === 'IfStatement')
+    return [node.consequent, node.alternate].every((one) => !one || onlyLogs(context, one));
+  const call = node.type === 'ExpressionStatement' ? node.expression : node;
+  return isCall(call) && pathOf(context, call.callee)?.startsWith('console.') === true;
+}
+
 function check(context: Context, call: Call): string[] {
   const [name, test] = call.arguments;
   if (context.options.quiet && onlyChecks(call)) return [];
@@ -41,6 +49,7 @@ function check(context: Context, call: Call): string[] {
 function assignment(context: Context, { left, operator, right }: AssignmentExpression): string[] {
   if (left.type === 'MemberExpression' && pathOf(context, left.object) === 'tests' && operator === '=') {
     const name = left.computed ? context.write.expression(left.property) : quote(memberOf(left)?.name ?? '');
+    if (context.options.quiet && !/\btests(?!\s*(?:\[[^\]\n]*\]|\.\w+)\s*=[^=])/.test(context.script.source)) return [];
     context.does.add('check');
     return [`run.checkThat(${name}, ${context.write.expression(right)});`];
   }
@@ -52,7 +61,7 @@ function assignment(context: Context, { left, operator, right }: AssignmentExpre
 /** With `mayBeValue`, undefined for an expression whose value could be of use. */
 export function effect(context: Context, node: Node, mayBeValue = false): string[] | undefined {
   const path = (isCall(node) && pathOf(context, node.callee)) || '';
-  if (path.startsWith('console.')) return [];
+  if (onlyLogs(context, node)) return [];
   if (isCall(node) && path === 'pm.test') return check(context, node);
   if (path === 'pm.test.skip' || path.startsWith('pm.visualizer.')) {
     context.note(node, path === 'pm.test.skip' ? 'A skipped test was left out' : 'A visualizer was left out');
@@ -77,8 +86,6 @@ export function effect(context: Context, node: Node, mayBeValue = false): string
     return [`if (${node.operator === '||' ? '!' : ''}${operand(context, node.left)}) ${branch(node.right)}`];
   const code = operand(context, node);
   if (isCall(node)) return [`${code};`];
-  // An assertion on a value that was not recognised as a response must not be taken for an idle read.
-  if (/\.(?:to|should)\./.test(code)) throw new Unsupported(node, 'An assertion on a value that was passed around');
   context.note(node, 'An expression has no effect, in Postman as here');
   return [`void ${code};`];
 }

@@ -46,6 +46,8 @@ function member(context: Context, node: Member): string {
   const object = operand(context, node.object);
   const isOptional = node.type === 'OptionalMemberExpression' && (node.optional || object.startsWith('at('));
   const name = memberOf(node)?.name;
+  if (/^(?:be|have|not)$/.test(name ?? '') && /^(?:to|should)$/.test(memberOf(node.object)?.name ?? ''))
+    throw new Unsupported(node, 'An assertion on a value that was passed around');
   if (name !== undefined) return object + accessOf(allowed(node, name), isOptional ? '?.' : '.');
   if (node.property.type === 'NumericLiteral') return `${object}${isOptional ? '?.' : ''}[${node.property.value}]`;
   return context.helper('at', node.type === 'MemberExpression' ? object : `${object} ?? {}`, key());
@@ -77,13 +79,10 @@ function call(context: Context, node: Call): string {
 
 function template(context: Context, { quasis, expressions }: TemplateLiteral): string {
   const parts = quasis.map(({ value: { cooked } }, index) => {
-    const words = cooked ?? '';
     const value = expressions[index];
-    const plain = SECRET.test(words)
-      ? `\${${text(words)}}`
-      : quote(words)
-          .slice(1, -1)
-          .replace(/`|\$(?=\{)/g, '\\$&');
+    const plain = quote(cooked ?? '')
+      .slice(1, -1)
+      .replace(/`|\$(?=\{)/g, '\\$&');
     return value ? `${plain}\${${expression(context, value)}}` : plain;
   });
   return `\`${parts.join('')}\``;
@@ -134,7 +133,6 @@ export function expression(context: Context, node: Node): string {
     case 'NullLiteral':
       return 'null';
     case 'RegExpLiteral':
-      if (SECRET.test(node.pattern)) return `new RegExp(${text(node.pattern)}, ${quote(node.flags)})`;
       return String(new RegExp(node.pattern, node.flags));
     case 'TemplateLiteral':
       return template(context, node);

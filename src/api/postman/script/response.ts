@@ -3,7 +3,7 @@ import type { Chain, Link } from './chain.js';
 
 const STATUSES = new Map(
   Object.entries({
-    info: "'1xx'",
+    info: '100, 101, 102, 103',
     success: "'2xx'",
     redirection: "'3xx'",
     clientError: "'4xx'",

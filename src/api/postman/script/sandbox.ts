@@ -22,6 +22,7 @@ const CASTS = table({ string: 'String', number: 'Number', boolean: 'Boolean' });
 const VALUES = table({
   ...below('pm.response', 'reply', 'code status responseTime responseSize'),
   'pm.response': 'reply',
+  'pm.response.headers': 'reply.headers',
   'pm.request.method': 'run.sent.method',
   'pm.request.url': 'run.sent.url',
   'pm.request.url.path': 'run.sent.path.split("/").slice(1)',
@@ -93,7 +94,7 @@ function variableCall(context: Context, call: Call, scope: string, verb: string,
   else if (/^(?:set|unset|clear)$/.test(verb)) context.set(name);
   else return undefined;
   const cast = CASTS.get(context.options.typeOf(scope, name ?? '') ?? '');
-  const isText = call.arguments[1]?.type === 'StringLiteral';
+  const isText = /^(?:String|Template)Literal$/.test(call.arguments[1]?.type ?? '');
   if (verb === 'set' && cast && !(isText && cast === 'String')) args[1] = `${cast}(${args[1] ?? ''})`;
   return `run.${scope}.${verb === 'set' && asText && !cast ? 'setText' : verb}(${args.join(', ')})`;
 }

@@ -1,12 +1,12 @@
 /** Translates statement by statement. One that cannot be translated becomes a line that fails the test, and says why. */
-import type { ForStatement, Node } from '@babel/types';
+import type { ForStatement, IfStatement, Node } from '@babel/types';
 import { quote } from '../../../page/code.js';
 import { clip } from '../../../page/text.js';
 import { isCall, memberOf, stringOf } from '../../../source/nodes.js';
 import { walk } from '../../../source/parse.js';
 import { literal } from '../literal.js';
 import { Unsupported, type Context } from './context.js';
-import { effect } from './effects.js';
+import { effect, onlyLogs } from './effects.js';
 import { operand, unsupported } from './expressions.js';
 import { declaration, hoist, isFunction, namesOf, target } from './names.js';
 import { pathOf } from './paths.js';
@@ -108,6 +108,14 @@ function counting(context: Context, node: ForStatement): string {
   return start.length > 0 ? `{\n${start.join('\n')}\n${loop}\n}` : loop;
 }
 
+/** One that only logs is left out, with its condition. */
+function branches(context: Context, { test, consequent, alternate }: IfStatement): string {
+  if (onlyLogs(context, consequent) && (!alternate || onlyLogs(context, alternate))) return '';
+  const first = `if (${operand(context, test)}) ${block(context, consequent)}`;
+  if (!alternate || onlyLogs(context, alternate)) return first;
+  return `${first} else ${alternate.type === 'IfStatement' ? context.within(() => branches(context, alternate)) : block(context, alternate)}`;
+}
+
 function statement(context: Context, node: Node): string | string[] {
   switch (node.type) {
     case 'EmptyStatement':
@@ -119,16 +127,8 @@ function statement(context: Context, node: Node): string | string[] {
       return declaration(context, node);
     case 'BlockStatement':
       return block(context, node);
-    case 'IfStatement': {
-      const { test, consequent, alternate } = node;
-      const first = `if (${operand(context, test)}) ${block(context, consequent)}`;
-      const other =
-        alternate &&
-        (alternate.type === 'IfStatement'
-          ? context.within(() => statement(context, alternate) as string)
-          : block(context, alternate));
-      return other && !/^\{\s*\}$/.test(other) ? `${first} else ${other}` : first;
-    }
+    case 'IfStatement':
+      return branches(context, node);
     case 'ForStatement':
       return context.within(() => counting(context, node));
     case 'ForOfStatement':
