@@ -26,7 +26,7 @@ export interface Needs {
 export interface Plan {
   /** The requests that the test answers for, by their index. Each is in one test. */
   own: number[];
-  /** Requests of other tests, sent again for what they set. */
+  /** Requests of other tests, sent again for what they set. One may be here twice. */
   repeated: number[];
 }
 
@@ -47,7 +47,7 @@ export function planOf(requests: Needs[]): Plan[] {
   if (requests.some(({ jumps }) => jumps)) return [{ own: [...requests.keys()], repeated: [] }];
   const sources = sourcesOf(requests);
   const lastChange = new Map<string, number>();
-  const cookieGivers: number[] = [];
+  let cookieGivers: number[] = [];
   /** Only for a request that can be repeated: all that it needs. */
   const repeatable = new Map<number, number[]>();
   const plans: Plan[] = [];
@@ -62,8 +62,10 @@ export function planOf(requests: Needs[]): Plan[] {
       plan.own.push(one);
       plans[one] = plan;
     }
-    plan.repeated = [...new Set([...plan.repeated, ...others.flatMap((other) => other.repeated), ...repeated])];
+    for (const one of [...others.flatMap((other) => other.repeated), ...repeated]) plan.repeated.push(one);
     if (!changes && joined.length === 0 && repeated.length <= MOST_REPEATED) repeatable.set(index, repeated);
+    // This test now has all those cookies, so the later requests that want them join it.
+    else if (takesCookies && cookieGivers.length > MOST_REPEATED) cookieGivers = [index];
     if (changes) lastChange.set(realm, index);
     if (givesCookies) cookieGivers.push(index);
   }

@@ -11,6 +11,8 @@ const WORD = String.raw`(?:passw|passphrase|pwd|(?<![a-z])(?:pass|pin|otp|auth)(
 const NAME = String.raw`${WORD}[\p{L}\d_-]{0,30}`;
 const SECRET_NAME = new RegExp(WORD, 'iu');
 const ABOUT_A_SECRET = /(?:type|url|uri|name|length|expir\w*|endpoint|prefix)$/i;
+/** A pattern cannot hold a longer one. */
+const LONGEST_SOUGHT = 5000;
 const SCHEME = /^(?:Bearer|Basic|Token) +/i;
 const pattern = (source: string): RegExp => new RegExp(source, 'giu');
 /** A value after its name: in JSON or GraphQL, in a query, and in XML. */
@@ -30,7 +32,7 @@ const isSecretName = (name: string): boolean => SECRET_NAME.test(name) && !ABOUT
 
 /** Such a value means the same wherever it is. "admin" and "password" do not. */
 const isDistinct = (value: string): boolean =>
-  value.length >= 6 && /[^\p{L} _]/u.test(value) && !/^\d{1,7}$/.test(value);
+  value.length >= 6 && value.length <= LONGEST_SOUGHT && /[^\p{L} _]/u.test(value) && !/^\d{1,7}$/.test(value);
 
 class Vault {
   readonly names = new Map<string, string>();

@@ -48,7 +48,7 @@ function nameFor(node: Node, parents: Map<Node, Node | undefined>): string | und
       return nameFor(parent, parents);
     case 'CallExpression': {
       const method = memberOf(parent.callee)?.name ?? '';
-      if (/^eq/.test(method)) return parent.arguments[0] === node ? lastName(subjectOf(parent.callee)) : undefined;
+      if (method.startsWith('eq')) return parent.arguments[0] === node ? lastName(subjectOf(parent.callee)) : undefined;
       return /^(?:set|property$)/.test(method) && parent.arguments[1] === node
         ? stringOf(parent.arguments[0])
         : undefined;
