@@ -1,5 +1,5 @@
 /** The security scenarios of an imported API. */
-import type { Contract, Endpoint } from '../../../api/contract.js';
+import type { Contract } from '../../../api/contract.js';
 import { Performance } from '../../../api/perform.js';
 import { routeOf } from '../../../api/route.js';
 import type { Api } from '../../../api/runtime/api.js';
@@ -18,8 +18,8 @@ import { otherUserCase } from './others.js';
 import { adminCase, signInCase } from './rights.js';
 import { scenarioOf, writes, type Case, type Subject } from './subject.js';
 
-/** The tests that make records of their own, which is most of what they cost. */
-const RECORDS = 120;
+/** The tests of endpoints with an id in their path, which make records and so cost the most. */
+const RECORDS = 150;
 /** One handler serves the errors of most APIs. */
 const MOST_ERROR_TESTS = 30;
 
@@ -33,27 +33,19 @@ export interface Imported {
   api?: Api;
 }
 
-const depthOf = ({ path }: Endpoint): number => path.split('/').length;
-const makesRecords = ({ check }: Case): boolean => writes({ ...check, values: {} });
+const depthOf = ({ endpoint }: Case): number => endpoint.path.replace(/(?:\/\{[^{}]*\})+/g, '/*').split('/').length;
 
-/** The main records of an API come before their parts. Past `records`, an endpoint is tried with an unknown id. Pure. */
-export function casesOf(subject: Subject, records: number): { cases: Case[]; beyond: Case[] } {
-  const endpoints = subject.contract.endpoints.toSorted((a, b) => depthOf(a) - depthOf(b));
+/** An API's main records come before their parts, so it is the deepest paths that go past `records`. Pure. */
+function casesOf(subject: Subject, records: number): { cases: Case[]; beyond: number } {
   const each = (make: typeof signInCase): Case[] =>
-    endpoints.flatMap((endpoint) => make(endpoint, subject, subject.chains.get(endpoint.id)) ?? []);
+    subject.contract.endpoints.flatMap((endpoint) => make(endpoint, subject, subject.chains.get(endpoint.id)) ?? []);
   const wanted = [otherUserCase, fieldsCase, storedCase, adminCase, signInCase].flatMap(each);
-  const beyond = new Set(wanted.filter(makesRecords).slice(records));
-  const cheaper = ({ kind, endpoint }: Case): Case | undefined =>
-    kind === 'sign-in' ? signInCase(endpoint, subject) : kind === 'admin' ? adminCase(endpoint, subject) : undefined;
+  const onRecords = wanted.filter(({ endpoint }) => endpoint.path.includes('{'));
+  const beyond = new Set(onRecords.toSorted((a, b) => depthOf(a) - depthOf(b)).slice(records));
   const errors = each(errorsCase);
   const every = Math.ceil(errors.length / MOST_ERROR_TESTS);
-  return {
-    cases: [
-      ...wanted.flatMap((one) => (beyond.has(one) ? (cheaper(one) ?? []) : one)),
-      ...errors.filter((_, i) => i % every === 0),
-    ],
-    beyond: [...beyond].filter((one) => !cheaper(one)),
-  };
+  const cases = [...wanted.filter((one) => !beyond.has(one)), ...errors.filter((_, i) => i % every === 0)];
+  return { cases, beyond: beyond.size };
 }
 
 /** Faults of one title, such as a stack trace, have one cause however many endpoints show it. */
@@ -116,9 +108,9 @@ export async function auditApi(generation: Generation, imported: Imported): Prom
   else if (!target.policy.writes && roles.owner)
     skipped({ what: across, reason: 'They make records, and need writes: true.' });
   if (held > 0) skipped({ what: `${held} security tests`, reason: 'They may change data, and need writes: true.' });
-  if (beyond.length > 0)
+  if (beyond > 0)
     skipped({
-      what: `${beyond.length} security tests`,
+      what: `${beyond} security tests`,
       reason: `generate.security.records is ${options.records ?? RECORDS}.`,
     });
   await auditFront(generation, imported, user);

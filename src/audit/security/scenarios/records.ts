@@ -18,7 +18,8 @@ type Change = (name: string, shape: Shape, value: Value) => Value;
 
 export const requestsIn = (steps: ApiStep[]): RequestStep[] => steps.filter((step) => step.kind === 'request');
 
-const isFields = (value: Value): value is Fields => isRecord(value) && value.constructor === Object;
+const isFields = (value: Value): value is Fields =>
+  isRecord(value) && [null, Object.prototype].includes(Object.getPrototypeOf(value) as object | null);
 
 /** Whether a value needs an earlier step. */
 export const refers = (value: unknown): boolean =>
