@@ -51,7 +51,6 @@ describe('on a healthy API', () => {
 
 test('a fault that is there already is one finding, and its drafts are kept though they fail', async () => {
   const faults = [
-    'open-export',
     'reads-notes',
     'edits-posts',
     'open-admin',
@@ -76,12 +75,13 @@ test('a fault that is there already is one finding, and its drafts are kept thou
 }, 240_000);
 
 test('without writes, only reads and logins are sent, and what was left out is told', async () => {
-  const generate = { security: { public: ['GET /v2/export'] } };
+  const generate = { security: { public: ['GET /v2/labels'] } };
   const { app, written, skipped, findings } = await imported(['open-export'], { writes: false, generate });
   expect(new Set(app.log.filter(({ method }) => !/GET|HEAD/.test(method)).map(({ path }) => path))).toEqual(
     new Set(['/v2/auth/login']),
   );
-  expect(findings).toEqual([]);
+  expect(findings).toMatchObject([{ title: FAULTS['open-export'] }]);
+  expect(written.filter(({ title }) => title.startsWith('GET /labels refuses'))).toEqual([]);
   expect(written.map(({ title }) => title)).toContain('GET /notes refuses missing and made-up credentials');
   expect(skipped).toContainEqual({
     what: expect.stringContaining("another's records"),
