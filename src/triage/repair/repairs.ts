@@ -16,14 +16,18 @@ export interface Repair {
   owners: Map<string, number>;
   /** The code of the locators that its call has made. */
   locators: Set<string>;
+  /** Whether a test file has that call, or imports it. Another may well spell the same locator by itself. */
+  isIn: (spec: string) => boolean;
 }
 
 export const checksIn = ({ steps }: Pick<Tried, 'steps'>): number => steps.filter(({ held }) => held).length;
 
 /** How many assertions had held when the test came to the repair, or undefined if it never did. */
-export function reached({ owners, locators }: Repair, test: Tried): number | undefined {
+export function reached({ owners, locators, isIn }: Repair, test: Tried): number | undefined {
   const at = test.steps.findIndex(({ locator }) => [...locators].some((code) => locator?.startsWith(code)));
-  return owners.get(test.testId) ?? (at < 0 ? undefined : checksIn({ steps: test.steps.slice(0, at) }));
+  return (
+    owners.get(test.testId) ?? (at < 0 || !isIn(test.file) ? undefined : checksIn({ steps: test.steps.slice(0, at) }))
+  );
 }
 
 export const isBacked = (repair: Repair, test: Tried): boolean =>

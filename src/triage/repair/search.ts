@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { CODE, type Modules } from '../../source/modules.js';
 import type { Tree } from '../../source/tree.js';
+import { pathFrom } from '../../store/files.js';
 import type { Failure } from '../types.js';
 import type { Ask } from './choose.js';
 import { Draft, overlap } from './draft.js';
@@ -126,6 +127,7 @@ export async function search(shop: Workshop, failures: Failure[]): Promise<Searc
         needsCheck,
         owners: new Map(),
         locators: new Set(),
+        isIn: (spec: string) => filesOf(modules, [pathFrom(root, spec)]).includes(option.site.file),
       };
       if (!twin) repairs.push(repair);
       repair.owners.set(testId, checksIn(test));

@@ -85,6 +85,8 @@ export interface TriedStep {
 export interface Tried {
   testId: string;
   title: string;
+  /** Absolute. */
+  file: string;
   status: 'passed' | 'failed' | 'skipped';
   /** The first error, without colours. */
   error: string;

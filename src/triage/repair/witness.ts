@@ -55,6 +55,7 @@ export default class Witness implements Reporter {
     note('tests', {
       testId: test.id,
       title: test.title,
+      file: test.location.file,
       status: status === 'skipped' ? status : status === expected ? 'passed' : 'failed',
       error: textOf(error),
       location: error?.location,
