@@ -1,95 +1,16 @@
 /** Walks an app breadth-first, through its links and through whatever its buttons open. It changes nothing. */
-import type { Scene } from '../page/scene.js';
 import { clip } from '../page/text.js';
-import { DeadEnd, Misbehaviour } from './findings.js';
+import { Misbehaviour } from './findings.js';
 import { formsIn, loginFormIn, showForm } from './forms.js';
 import { leadsFrom, type Lead } from './leads.js';
-import { pathOf } from './routes.js';
 import { inTurns, OutOfTime, SessionEnded, type Screen, type Site } from './site.js';
-import { isAlike, Tab, textsIn } from './tab.js';
+import { Tab } from './tab.js';
 import { Take } from './take.js';
-import { EMPTY_STATE, NEW } from './words.js';
+import { NEW } from './words.js';
+import { follow } from './follow.js';
 
 const TABS = 3;
-
-const rowsOf = ({ lists }: Scene): string => JSON.stringify(lists[0]?.rows.map(({ title }) => title));
-
-/** The click has changed which rows are shown, and has opened nothing. */
-function changesList(before: Scene, after: Scene): boolean {
-  const [was, is] = [before.lists[0], after.lists[0]];
-  return (
-    Boolean(was) &&
-    (is
-      ? is.shape === was?.shape
-      : after.lines.every((line) => before.lines.includes(line) || EMPTY_STATE.test(line))) &&
-    after.dialog === before.dialog &&
-    rowsOf(before) !== rowsOf(after) &&
-    String(Object.keys(is?.rows[0]?.cells ?? was?.rows[0]?.cells ?? {})) ===
-      String(Object.keys(was?.rows[0]?.cells ?? {})) &&
-    before.headings[0] === after.headings[0]
-  );
-}
-
-/** Only the fragment differs, and the page has scrolled, unfolded or narrowed rather than become another. */
-function staysOnPage({ screen }: Lead, path: string, scene: Scene): boolean {
-  const shown = new Set([...scene.headings, ...scene.lines]);
-  const earlier = [...screen.scene.headings, ...screen.scene.lines];
-  const isSame =
-    scene.headings[0] === screen.scene.headings[0] &&
-    earlier.filter((text) => shown.has(text)).length >= earlier.length * 0.8;
-  return (
-    path.split('#')[0] === screen.at.split('#')[0] &&
-    isSame &&
-    scene.headings.every((text) => earlier.includes(text) || scene.headings.length > 5)
-  );
-}
-
-async function byLink(take: Take, lead: Lead, href: string): Promise<Pick<Screen, 'path' | 'clicks'>> {
-  const path = pathOf(new URL(href));
-  const { control, screen } = lead;
-  const { answers, scene } = await take.goto(path);
-  if (path.includes('#') && staysOnPage(lead, path, scene)) {
-    if (changesList(screen.scene, scene)) screen.views.push(control);
-    throw new DeadEnd();
-  }
-  const refusal = answers.findLast(({ type }) => type === 'document');
-  if (refusal && refusal.status >= 400) throw new DeadEnd(`"${control.name}" leads to ${refusal.status}.`);
-  return { path, clicks: [] };
-}
-
-async function byClick(take: Take, { screen, control }: Lead): Promise<Pick<Screen, 'path' | 'clicks'>> {
-  await take.open(screen);
-  const before = take.scene;
-  const { scene } = await take.click(take.again(control));
-  const isSamePage = take.site.routes.keyOf(take.tab.path) === take.site.routes.keyOf(screen.at);
-  if (isSamePage && changesList(before, scene) && !control.row) screen.views.push(control);
-  const known = new Set(textsIn(before));
-  const shows = scene.controls.length > before.controls.length || textsIn(scene).some((text) => !known.has(text));
-  if (isSamePage && (isAlike(before, scene) || !shows || screen.views.includes(control))) throw new DeadEnd();
-  return { path: screen.path, clicks: [...screen.clicks, control] };
-}
-
-/** Some single-page apps serve nothing at their own routes, so a link that seems broken is clicked to be sure. */
-async function follow(tab: Tab, lead: Lead): Promise<Screen> {
-  const { screen, control } = lead;
-  let take = new Take(tab);
-  const attempt = async (work: () => ReturnType<typeof byClick>): ReturnType<typeof byClick> =>
-    work().catch((error: unknown) => {
-      if (error instanceof Misbehaviour) take.report(error.fault);
-      throw error;
-    });
-  const retry = (): ReturnType<typeof byClick> => attempt(() => byClick((take = new Take(tab)), lead));
-  const way = await (control.href ? byLink(take, lead, control.href) : retry()).catch(async (error: unknown) => {
-    if (!(error instanceof Misbehaviour)) throw error;
-    const clicked = await retry().catch((again: unknown) => {
-      if (control.href) take.report(error.fault);
-      throw again;
-    });
-    return clicked;
-  });
-  const isPage = Boolean(control.href) || tab.site.routes.keyOf(tab.path) !== tab.site.routes.keyOf(screen.at);
-  return { ...way, at: tab.path, scene: take.scene, depth: screen.depth + 1, isPage, from: lead, views: [] };
-}
+const BUTTONS_A_PAGE = 3;
 
 function catalogue({ screens, routes, generation }: Site): void {
   const pages = new Map<string, Screen[]>();
@@ -111,91 +32,109 @@ function catalogue({ screens, routes, generation }: Site): void {
 
 async function enter(tab: Tab, start: string): Promise<Screen> {
   const { site } = tab;
-  const take = new Take(tab);
-  const { scene, answers } = await take.goto(start).catch((cause: Error) => {
+  const { user, landing } = site;
+  const { scene, answers } = await new Take(tab).goto(start).catch((cause: Error) => {
     const why = cause instanceof Misbehaviour ? cause.fault.actual : cause.message.split('\n')[0];
     throw new Error(`The start page ${start} did not open. ${why}`, { cause });
   });
   const status = answers.findLast(({ type }) => type === 'document')?.status ?? 0;
   if (status >= 400) throw new Error(`The start page ${start} answered ${status}.`);
-  const { user } = site;
-  if ((user.password ?? user.state) && loginFormIn(scene) && site.routes.of(tab.path) !== site.routes.of(start))
-    throw new Error(
-      `The user ${user.name} is not signed in: ${start} asks to sign in.${user.state ? ' The storage state may have expired.' : ''}`,
-    );
-  return { path: start, clicks: [], at: tab.path, scene, depth: 0, isPage: true, views: [] };
+  if (!(user.password ?? user.state) || !loginFormIn(scene))
+    return { path: start, clicks: [], at: tab.path, scene, depth: 0, isPage: true, views: [] };
+  // A login page may show its form to anybody.
+  if (landing && landing !== start) return enter(tab, landing);
+  const why = user.state ? 'The storage state may have expired.' : 'A storage state does not hold this session.';
+  throw new Error(`The user ${user.name} is not signed in: ${start} asks to sign in. ${why}`);
 }
 
-export async function crawl(site: Site, start: string): Promise<void> {
-  const { screens, routes, bounds, generation } = site;
-  const tabs = await Promise.all(Array.from({ length: TABS }, () => Tab.open(site, 'shared')));
-  const [tried, pages] = [new Set<string>(), new Set<string>()];
-  const keep = (screen: Screen): Screen[] => {
-    const isLogin = site.hasLogin && screen.from && loginFormIn(screen.scene);
-    if (isLogin || (screen.isPage && pages.has(routes.keyOf(screen.at)))) return [];
-    routes.learn(screen.at, screen.scene);
-    tried.add(routes.keyOf(screen.at));
-    if (screen.isPage) pages.add(routes.keyOf(screen.at));
-    screens.push(screen);
-    return [screen];
-  };
-  const visit = async (lead: Lead, found: Map<Lead, Screen>): Promise<void> => {
-    const tab = tabs.pop() ?? (await Tab.open(site, 'shared'));
+class Crawl {
+  readonly #site: Site;
+  readonly #tabs: Tab[] = [];
+  readonly #queue: Lead[] = [];
+  readonly #tried = new Set<string>();
+  readonly #pages = new Set<string>();
+  #buttons = 0;
+
+  constructor(site: Site) {
+    this.#site = site;
+  }
+
+  get #isFull(): boolean {
+    return this.#pages.size >= this.#site.bounds.pages;
+  }
+
+  #keep(screen: Screen): void {
+    const site = this.#site;
+    const key = site.routes.keyOf(screen.at);
+    const isKnown = screen.isPage && this.#pages.has(key);
+    if (isKnown && screen.from?.control.row) site.variants.push(screen);
+    if (isKnown || (screen.isPage && this.#isFull) || (site.hasLogin && loginFormIn(screen.scene))) return;
+    site.routes.learn(screen.at, screen.scene);
+    site.screens.push(screen);
+    this.#tried.add(key);
+    if (screen.isPage) this.#pages.add(key);
+    site.generation.progress(`Exploring, ${this.#pages.size} pages so far: ${clip(screen.at, 80)}`);
+    if (screen.depth < site.bounds.depth) this.#queue.push(...leadsFrom(site, screen));
+  }
+
+  #nextBatch(): Lead[] {
+    const { routes, bounds } = this.#site;
+    // If the bounds end the walk, the ways to make something have been seen.
+    this.#queue.sort((a, b) => Number(NEW.test(b.control.name)) - Number(NEW.test(a.control.name)));
+    const batch: Lead[] = [];
+    const room = Math.min(TABS * 2, bounds.pages - this.#pages.size);
+    for (let lead; batch.length < room && (lead = this.#queue.shift());) {
+      const { href } = lead.control;
+      const key = href ? `${routes.keyOf(href)}${lead.key}` : lead.key;
+      if (this.#tried.has(key) || (!href && ++this.#buttons > bounds.pages * BUTTONS_A_PAGE)) continue;
+      this.#tried.add(key);
+      batch.push(lead);
+    }
+    return batch;
+  }
+
+  async #visit(lead: Lead): Promise<Screen | undefined> {
+    const site = this.#site;
+    const { href } = lead.control;
+    const tab = this.#tabs.pop() ?? (await Tab.open(site, 'shared'));
     try {
-      found.set(lead, await follow(tab, lead));
-      generation.progress(`Exploring, ${pages.size} pages so far: ${clip(tab.path, 80)}`);
+      return await tab.visitor.onPage(() => follow(tab, lead));
     } catch (error) {
       if (error instanceof SessionEnded || error instanceof OutOfTime) throw error;
       const [reason = ''] = (error as Error).message.split('\n');
-      // A button that turns out to change data is no way to another screen.
-      if (lead.control.href && !(error instanceof Misbehaviour) && reason)
-        generation.skipped({ what: routes.of(lead.control.href), reason });
+      // A button that turns out to change data is merely no way to another screen.
+      if (href && reason && !(error instanceof Misbehaviour) && !site.isLate)
+        site.generation.skipped({ what: site.routes.of(href), reason });
+      return undefined;
     } finally {
       // A button may have changed what the browser keeps.
-      await (lead.control.href ? tabs.push(tab) : tab.close());
+      await (href && !tab.page.isClosed() ? this.#tabs.push(tab) : tab.close());
     }
-  };
-  try {
-    const queue = keep(await enter(tabs[0] as Tab, start)).flatMap((screen) => leadsFrom(site, screen, start));
-    let panels = 0;
-    while (queue.length > 0) {
-      // If the bounds end the walk, the ways to make something have been seen.
-      queue.sort((a, b) => Number(NEW.test(b.control.name)) - Number(NEW.test(a.control.name)));
-      const batch: Lead[] = [];
-      for (let lead; batch.length < TABS * 2 && (lead = queue.shift());) {
-        const isLink = Boolean(lead.control.href);
-        const key = isLink ? routes.keyOf(lead.control.href ?? '') : lead.key;
-        const isFull = pages.size + batch.length >= bounds.pages && isLink;
-        if (tried.has(key)) continue;
-        if (isFull && batch.length > 0) {
-          queue.unshift(lead);
-          break;
-        }
-        if (isFull || (!isLink && (pages.size >= bounds.pages || ++panels > bounds.pages * 2))) continue;
-        tried.add(key);
-        batch.push(lead);
+  }
+
+  async run(start: string): Promise<void> {
+    const site = this.#site;
+    const stopped = (reason: string): void => site.generation.skipped({ what: 'Further pages', reason });
+    const tab = await Tab.open(site, 'shared');
+    this.#tabs.push(tab);
+    try {
+      this.#keep(await enter(tab, start));
+      for (let batch; (batch = this.#nextBatch()).length > 0;) {
+        const found = new Map<Lead, Screen | undefined>();
+        // They are kept in the order of the leads, so that each run finds the same way to a page.
+        await inTurns(batch, TABS, async (lead) => void found.set(lead, await this.#visit(lead))).finally(() => {
+          for (const screen of batch.flatMap((lead) => found.get(lead) ?? [])) this.#keep(screen);
+        });
       }
-      const found = new Map<Lead, Screen>();
-      try {
-        await inTurns(batch, TABS, (lead) => visit(lead, found));
-      } finally {
-        // In the order of the leads, so that each run finds the same way to a page.
-        const kept = batch
-          .flatMap((lead) => found.get(lead) ?? [])
-          .filter(({ isPage }) => !isPage || pages.size < bounds.pages)
-          .flatMap(keep);
-        queue.push(
-          ...kept.filter(({ depth }) => depth < bounds.depth).flatMap((screen) => leadsFrom(site, screen, start)),
-        );
-      }
+      if (this.#isFull && this.#queue.length > 0) stopped(`generate.pages is ${site.bounds.pages}.`);
+    } catch (error) {
+      if (!(error instanceof OutOfTime)) throw error;
+      stopped(`generate.seconds is ${site.bounds.seconds}.`);
+    } finally {
+      catalogue(site);
+      await Promise.all(this.#tabs.map((one) => one.close()));
     }
-    if (pages.size >= bounds.pages)
-      generation.skipped({ what: 'Further pages', reason: `generate.pages is ${bounds.pages}.` });
-  } catch (error) {
-    if (!(error instanceof OutOfTime)) throw error;
-    generation.skipped({ what: 'Further pages', reason: `generate.seconds is ${bounds.seconds}.` });
-  } finally {
-    catalogue(site);
-    await Promise.all(tabs.map((tab) => tab.close()));
   }
 }
+
+export const crawl = (site: Site, start: string): Promise<void> => new Crawl(site).run(start);

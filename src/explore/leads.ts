@@ -7,9 +7,23 @@ import { MADE_BY_A_TEST } from '../scenario/unique.js';
 import { formsIn } from './forms.js';
 import type { Screen, Site } from './site.js';
 import { twinOf } from './take.js';
-import { changesData, DELETE, DISMISS, isOffLimits, MORE, NEXT, OPENS, PREVIOUS, SIGN_OUT, SORT } from './words.js';
+import {
+  changesData,
+  DELETE,
+  DISMISS,
+  isOffLimits,
+  MORE,
+  NEW,
+  NEXT,
+  OPENS,
+  PREVIOUS,
+  SIGN_OUT,
+  SORT,
+  SUBMIT,
+} from './words.js';
 
-const MOST_BUTTONS = 10;
+const MOST_BUTTONS = 12;
+const MOST_KINDS = 2;
 /** A menu with more buttons than this is for picking a value. */
 const LONGEST_MENU = 8;
 const MOST_CLICKS = 3;
@@ -21,8 +35,10 @@ const PREFERENCES = /^(?:lang|language|locale|hl|theme|currency)$/i;
 export interface Lead {
   screen: Screen;
   control: Control;
-  /** Equal for buttons that would show the same. */
+  /** Equal for buttons that would show the same. For a link, it tells further records of a route from the first. */
   key: string;
+  /** Its row is unlike the others, as that of a product that is sold out. */
+  isOdd?: boolean;
 }
 
 export const isPager = ({ name }: Control): boolean =>
@@ -74,48 +90,66 @@ export function newControls({ scene, isPage, from }: Screen): Control[] {
     : scene.controls.filter((control) => !twinOf(control, from.screen.scene));
 }
 
-export function leadsFrom(site: Site, screen: Screen, start: string): Lead[] {
-  const { scene, at, clicks, isPage } = screen;
-  const controls = newControls(screen).filter(({ name, row }) => !MADE_BY_A_TEST.test(`${name} ${row?.title}`));
-  // A fault may well favour the first row, so a list is entered by its second.
-  const isFirstRow = ({ row }: Control): number =>
-    Number(row && row.title === scene.lists[row.list]?.rows[0]?.title) || 0;
-  const ordered = controls.toSorted((a, b) => isFirstRow(a) - isFirstRow(b));
-  const links = ordered.filter((control) => control.href && isSafeLink(site, control));
+/** One link for each route, and for a list's records a few more: the last, and one for each kind of row. */
+function linksIn(site: Site, screen: Screen, controls: Control[]): Lead[] {
+  const { scene } = screen;
+  const kindOf = ({ row }: Control): string => {
+    const own = scene.controls.filter(
+      (one) => one.row?.list === row?.list && one.row?.title === row?.title && !one.disabled,
+    );
+    return own.map(({ name }) => steadyWords(name.replace(row?.title ?? '', '')).join(' ')).join();
+  };
+  const links = controls.filter((control) => control.href && isSafeLink(site, control));
+  const titled = links.filter(({ row, name }) => row?.list === 0 && name === row.title);
+  const routes = new Set(titled.map(({ href = '' }) => site.routes.keyOf(href)));
+  const kinds = routes.size === 1 ? titled.map(kindOf) : [];
+  const odd = titled.filter((_, i) => i > 0 && kinds.indexOf(kinds[i] ?? '') === i).slice(0, MOST_KINDS);
+  const further = odd.length === 0 && kinds.length > 1 ? titled.slice(-1) : odd;
+  return [
+    ...links.map((control) => ({ screen, control, key: '' })),
+    ...further.map((control, i) => ({ screen, control, key: ` ${i}`, isOdd: odd.length > 0 })),
+  ];
+}
 
-  const senders = new Set(
-    formsIn(scene, at).flatMap(({ submit, fields, kind }) =>
-      kind === 'filter' || kind === 'search'
-        ? submit?.submits || /search|apply|filter|go/i.test(submit?.name ?? '')
+function buttonsIn(site: Site, screen: Screen, controls: Control[]): Lead[] {
+  const { scene, at, clicks, isPage, from } = screen;
+  const forms = formsIn(scene, at);
+  // Forms have scenarios of their own, but a dropdown that filters must be opened to be known.
+  const ofForms = new Set<Control | undefined>(
+    forms.flatMap(({ submit, fields, kind }) =>
+      kind !== 'filter' && kind !== 'search'
+        ? [submit, ...fields]
+        : submit && (submit.submits || SUBMIT.test(submit.name)) && !NEW.test(submit.name)
           ? [submit]
-          : []
-        : [submit, ...fields],
+          : [],
     ),
   );
+  const isInDialogForm = ({ form, role }: Control): boolean =>
+    scene.dialog !== undefined && form !== undefined && role !== 'tab';
   const keyOf = ({ name, chrome, row }: Control): string =>
-    `${chrome ? start : site.routes.keyOf(at)} ${row ? `row ${steadyWords(name.replace(row.title, '')).join(' ')}` : name}`;
-  const buttons = ordered
+    `${chrome ? '' : site.routes.keyOf(at)} ${row ? `row ${steadyWords(name.replace(row.title, '')).join(' ')}` : name}`;
+  const buttons = controls
+    .filter((control) => !control.href && !control.heads && !control.selected && !isPager(control))
     .filter(
-      (control) => !control.href && !control.heads && !control.selected && !isPager(control) && !senders.has(control),
+      (control) => !ofForms.has(control) && !isInDialogForm(control) && (!control.field || scene.lists.length > 0),
     )
-    .filter((control) => !control.field || scene.lists.length > 0)
-    .filter(
-      (control) =>
-        isSafeButton(site, control) &&
-        (control.form === undefined || control.role === 'tab' || control.row || scene.dialog === undefined),
-    )
-    .filter((control, i, all) => all.findIndex((other) => keyOf(other) === keyOf(control)) === i);
+    .filter((control) => isSafeButton(site, control))
+    .map((control) => ({ screen, control, key: keyOf(control) }))
+    .filter(({ key }, i, all) => all.findIndex((other) => other.key === key) === i);
   const isPicker =
-    !isPage &&
-    (buttons.length > LONGEST_MENU ||
-      Boolean(screen.from?.control.field) ||
-      SORT.test(screen.from?.control.name ?? ''));
-  const tried =
-    clicks.length >= MOST_CLICKS || isPicker ? [] : buttons.toSorted((a, b) => Number(a.chrome) - Number(b.chrome));
-  const [own, shared] = [tried.filter(({ chrome }) => !chrome), tried.filter(({ chrome }) => chrome)];
-  return [...links, ...own.slice(0, MOST_BUTTONS), ...shared.slice(0, MOST_BUTTONS * 2)].map((control) => ({
-    screen,
-    control,
-    key: keyOf(control),
-  }));
+    !isPage && (buttons.length > LONGEST_MENU || from?.control.field || SORT.test(from?.control.name ?? ''));
+  if (isPicker || clicks.length >= MOST_CLICKS) return [];
+  return [false, true].flatMap((chrome) =>
+    buttons.filter(({ control }) => control.chrome === chrome).slice(0, MOST_BUTTONS),
+  );
+}
+
+export function leadsFrom(site: Site, screen: Screen): Lead[] {
+  // A fault may well favour the first row, so a list is entered by its second.
+  const isFirstRow = ({ row }: Control): boolean =>
+    row !== undefined && row.title === screen.scene.lists[row.list]?.rows[0]?.title;
+  const controls = newControls(screen)
+    .filter(({ name, row }) => !MADE_BY_A_TEST.test(`${name} ${row?.title}`))
+    .toSorted((a, b) => Number(isFirstRow(a)) - Number(isFirstRow(b)));
+  return [...linksIn(site, screen, controls), ...buttonsIn(site, screen, controls)];
 }

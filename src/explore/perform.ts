@@ -1,7 +1,6 @@
 /** Turns a plan into a scenario by performing it. */
 import type { Priority } from '../config/tags.js';
 import { clip } from '../page/text.js';
-import { HeldBack } from '../scenario/policy.js';
 import { GUEST } from '../scenario/target.js';
 import type { UiStep } from '../scenario/types.js';
 import { DeadEnd, Misbehaviour } from './findings.js';
@@ -27,12 +26,15 @@ export interface Plan {
   script: (take: Take) => Promise<string | void>;
 }
 
+const stepOf = ({ isCheck: _isCheck, covers: _covers, ...step }: Line): UiStep => step;
+const said = (line: Line | undefined): string => JSON.stringify(line ? stepOf(line) : '');
+
 /** Each check with the action before it, which says where in the scenario it stands. */
 function placed(lines: Line[]): string[] {
   let action = '';
   return lines.map((line) => {
-    if (!line.isCheck && !('code' in line)) action = JSON.stringify(line);
-    return action + JSON.stringify(line);
+    if (!line.isCheck && !('code' in line)) action = said(line);
+    return action + said(line);
   });
 }
 
@@ -40,7 +42,7 @@ const mentions = (lines: Line[], name: string): boolean =>
   lines.some((line) =>
     'code' in line
       ? new RegExp(String.raw`(?<![\w'.])${name}(?![\w'])`).test(line.code.replace(/^const \w+/, ''))
-      : JSON.stringify(line).includes(`{${name}}`),
+      : said(line).includes(`{${name}}`),
   );
 
 /** Without the constants that nothing uses, or the pages that are opened only to be left. */
@@ -50,13 +52,13 @@ function tidied(lines: Line[]): Line[] {
     const next = lines[i + 1];
     if (name) return mentions(lines.slice(i + 1), name);
     const previous = lines.slice(0, i).findLast((one) => !('code' in one));
-    const isAgain = JSON.stringify(previous) === JSON.stringify(line) && previous !== lines[i - 1];
+    const isAgain = said(previous) === said(line) && previous !== lines[i - 1];
     return !('goto' in line && (!next || 'goto' in next || isAgain));
   });
   return kept.length < lines.length ? tidied(kept) : kept;
 }
 
-export const commonTo = (first: Line[], second: Line[]): Line[] => {
+const commonTo = (first: Line[], second: Line[]): Line[] => {
   const [earlier, later] = [new Set(placed(first)), placed(second)];
   return tidied(second.filter(({ isCheck }, i) => !isCheck || earlier.has(later[i] ?? '')));
 };
@@ -102,13 +104,13 @@ export async function perform(site: Site, plan: Plan): Promise<void> {
       title,
       feature,
       priority,
-      covers: [...take.covers],
+      covers: [...new Set(lines.flatMap(({ covers = [] }) => covers))],
       user: session === 'none' ? GUEST : user.name,
       writes: take.writes,
       alone,
       ownSession: session === 'own' && site.hasLogin,
       values: Object.fromEntries(Object.entries(take.values).filter(([name]) => mentions(lines, name))),
-      steps: lines.map(({ isCheck: _isCheck, ...step }): UiStep => step),
+      steps: lines.map(stepOf),
       tolerates: [...take.tolerates],
     });
   } catch (error) {
@@ -118,5 +120,3 @@ export async function perform(site: Site, plan: Plan): Promise<void> {
     if (reason && !generation.signal.aborted) generation.skipped({ what: plan.title, reason });
   }
 }
-
-export const isHeldBack = (error: unknown): boolean => error instanceof DeadEnd && error.cause instanceof HeldBack;

@@ -6,7 +6,7 @@ import { GUEST, type User } from '../scenario/target.js';
 import type { Generation } from '../scenario/types.js';
 import type { Visitor, Visitors } from '../scenario/visitor.js';
 import { Findings } from './findings.js';
-import { Routes } from './routes.js';
+import { pathOf, Routes } from './routes.js';
 
 export const BOUNDS = { pages: 40, depth: 4, seconds: 300 };
 
@@ -20,7 +20,7 @@ export interface Screen {
   scene: Scene;
   depth: number;
   isPage: boolean;
-  from?: { screen: Screen; control: Control };
+  from?: { screen: Screen; control: Control; isOdd?: boolean };
   /** Buttons that have turned out to change what its list shows. */
   views: Control[];
 }
@@ -38,6 +38,10 @@ export class Site {
   readonly routes = new Routes();
   readonly findings = new Findings();
   readonly screens: Screen[] = [];
+  /** The pages of further records, beside the one that stands for its route among `screens`. */
+  readonly variants: Screen[] = [];
+  /** Where signing in has led. */
+  landing: string | undefined;
   /** Faults, and requests that are held back, which come with merely opening a page. No action is to blame for them. */
   readonly background = new Set<string>();
   readonly #visitors: Visitors;
@@ -61,6 +65,8 @@ export class Site {
 
   async signIn(): Promise<void> {
     const { context } = await this.#visitors.signedIn(this.user.name);
+    const url = context.pages().at(-1)?.url();
+    this.landing = url && pathOf(new URL(url));
     this.#state = await context.storageState({ indexedDB: true });
     await context.close();
   }

@@ -17,6 +17,8 @@ const OPENING = { waitUntil: 'commit', timeout: 30_000 } as const;
 export interface Outcome extends News {
   scene: Scene;
   faults: Fault[];
+  /** The calls of the app's API, each as a method and a route. */
+  endpoints: string[];
 }
 
 export const textsIn = ({ lines, lists, headings, alerts, controls, focus = [] }: Scene): string[] => [
@@ -74,11 +76,12 @@ export class Tab {
       scene = await this.look();
     }
     const news = await this.visitor.news();
-    for (const { method, url, type, status } of news.answers)
-      if ((type === 'xhr' || type === 'fetch') && status !== 404)
-        site.sawEndpoint(`${method} ${site.routes.of(url.href)}`);
+    const endpoints = news.answers
+      .filter(({ type, status }) => (type === 'xhr' || type === 'fetch') && status !== 404)
+      .map(({ method, url }) => `${method} ${site.routes.of(url.href)}`);
+    for (const endpoint of endpoints) site.sawEndpoint(endpoint);
     if (this.#seemsSignedOut(scene)) await this.#checkSession();
-    return { ...news, scene, faults: faultsIn(news, (address) => site.routes.of(address)) };
+    return { ...news, scene, endpoints, faults: faultsIn(news, (address) => site.routes.of(address)) };
   }
 
   async #goto(path: string): Promise<void> {

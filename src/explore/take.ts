@@ -17,7 +17,8 @@ const CHECKING = { timeout: 1 };
 /** As a name in a text or a path, these are not the user's. */
 const COMMON_NAMES = /^(?:admin|administrator|users?|test|demo|root|guest|editor|manager|owner|customer)$/i;
 
-export type Line = UiStep & { isCheck?: boolean };
+/** `covers` has the page and the endpoints that the step led to. */
+export type Line = UiStep & { isCheck?: boolean; covers?: string[] };
 
 export interface Manner {
   /** The step may change data. */
@@ -43,7 +44,6 @@ export class Take {
   readonly values: Record<string, ScenarioValue> = {};
   /** What each `{name}` stands for this time. */
   readonly live: Values = {};
-  readonly covers = new Set<string>();
   readonly tolerates = new Set<string>();
   writes = false;
   /** The placeholder, or the quoted words, for the record in focus. */
@@ -104,9 +104,9 @@ export class Take {
 
   /** `isAction` unless a page was only opened. */
   #note(outcome: Outcome, isAction: boolean): Outcome {
-    const { background, routes, generation } = this.site;
+    const { background, routes } = this.site;
     this.#last = outcome;
-    if (generation.target.policy.owns(new URL(this.tab.page.url()))) this.covers.add(routes.of(this.tab.path));
+    Object.assign(this.lines.at(-1) ?? {}, { covers: [routes.of(this.tab.path), ...outcome.endpoints] });
     for (const fault of outcome.faults) {
       if (!isAction && fault.mark) background.add(fault.mark);
       if (fault.mark === undefined || (fault.mark && !background.has(fault.mark))) throw new Misbehaviour(fault);
@@ -221,6 +221,18 @@ export class Take {
     const isMethod = callee.includes('.');
     const code = `await ${callee}(${[...(isMethod ? [] : ['page']), ...written].join(', ')});`;
     this.lines.push({ code, kit: callee.startsWith('listOn') ? ['listOn'] : isMethod ? [] : [callee], isCheck: true });
+  }
+
+  /** A check that something is absent would pass on a page that has not drawn it yet. */
+  awaitSettling(): void {
+    const previous = this.lines.at(-1);
+    if (!(previous && 'code' in previous && previous.kit?.includes('settled')))
+      this.lines.push({ code: 'await settled(page);', kit: ['settled'] });
+  }
+
+  /** A page may show a change before the server has it. */
+  awaitSaving(): void {
+    if (this.last.answers.some(({ type, method }) => type !== 'document' && method !== 'GET')) this.awaitSettling();
   }
 
   get checks(): number {

@@ -92,6 +92,13 @@ class Listing {
     );
   }
 
+  expectOneValueIn(column: string): Promise<void> {
+    return this.#expect(`all rows have the same ${column}`, (rows) => {
+      const values = [...new Set(judge.valuesIn(rows, column))];
+      return values.length === 1 ? undefined : `They have ${JSON.stringify(values)}.`;
+    });
+  }
+
   expectOrder(...titles: string[]): Promise<void> {
     return this.#expect('the rows are in order', (rows) => judge.orderFault(rows, titles));
   }

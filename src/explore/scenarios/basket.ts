@@ -12,6 +12,7 @@ import {
   newTexts,
   watchFigures,
 } from '../checks.js';
+import { findNearby, press } from '../controls.js';
 import { DeadEnd, Misbehaviour } from '../findings.js';
 import { formsIn } from '../forms.js';
 import { amountIn, isSame, MONEY } from '../kit/amounts.js';
@@ -24,7 +25,7 @@ import type { Screen, Site } from '../site.js';
 import { isAlike, textsIn } from '../tab.js';
 import type { Take } from '../take.js';
 import { COLLECT, DELETE } from '../words.js';
-import { expectContent } from './navigation.js';
+import { expectContent } from './content.js';
 
 interface Offer {
   screen: Screen;
@@ -67,8 +68,7 @@ async function put(take: Take, { screen, button }: Offer, wanted: number, checks
   if (field) await take.enter(await quantityStep(take, field, wanted));
   const [before, counted] = [take.scene, watchFigures(take, true)];
   await take.click(take.again(button), { writes: true });
-  if (take.last.answers.some(({ type, method }) => type !== 'document' && method !== 'GET'))
-    take.lines.push({ code: 'await settled(page);', kit: ['settled'] });
+  take.awaitSaving();
   if (checks) await expectNews(take, before);
   if (checks && take.tab.path === screen.at) counted();
   return field ? wanted : 1;
@@ -79,7 +79,7 @@ async function openContainer(take: Take, { container, title }: Offer): Promise<O
     ({ name, row }) => !row && !COLLECT.test(name) && keyOf(name).includes(keyOf(container)),
   );
   if (link && !wordsOf(take.tab.path).includes(container)) await take.click(link);
-  const record = new OwnRecord(take, take.tab.path, quoted(escapeBraces(title)), title);
+  const record = new OwnRecord(take, { home: take.tab.path, noun: 'item' }, quoted(escapeBraces(title)), title);
   await take.refresh();
   if (!record.isListed) throw new DeadEnd(`The ${container} does not show what was put in.`);
   return record;
@@ -101,9 +101,9 @@ async function expectAmounts({ take, words }: OwnRecord, { price }: Offer, quant
 }
 
 async function takeOut(record: OwnRecord): Promise<void> {
-  const button = await record.find(DELETE, false);
+  const button = await findNearby(record, DELETE);
   if (!button) throw new DeadEnd('What was put in cannot be taken out.');
-  await record.delete(button, true);
+  await press(record, button, true);
 }
 
 async function adding(take: Take, offer: Offer): Promise<void> {

@@ -7,7 +7,7 @@ import { DeadEnd, Misbehaviour } from '../findings.js';
 import { formsIn, type Form } from '../forms.js';
 import { amountIn } from '../kit/amounts.js';
 import { named, quoted, steadyPart } from '../phrases.js';
-import { OwnRecord, wrote } from '../record.js';
+import { OwnRecord, wrote, type Kind } from '../record.js';
 import type { Style } from '../samples.js';
 import type { Take } from '../take.js';
 import { TROUBLE } from '../words.js';
@@ -32,13 +32,13 @@ export async function sendFilled(
   take: Take,
   form: Form,
   entries: Entry[],
-  home: string,
+  kind: Kind,
   earlier?: OwnRecord,
 ): Promise<Made> {
   const main = entries.find(({ isMain }) => isMain);
   if (!main?.words?.startsWith('{')) throw new DeadEnd('It has no field for a name of our own.');
   const before = take.scene;
-  const record = earlier ?? new OwnRecord(take, home, main.words, main.text);
+  const record = earlier ?? new OwnRecord(take, kind, main.words, main.text);
   // The button may be in the row that still has the old name.
   await submit(take, form, { writes: true, agrees: true, patience: 1000 });
   const isSent = wrote(take);
@@ -58,15 +58,15 @@ export async function sendFilled(
 export async function make(take: Take, entry: EntryForm, style: Style, atHome?: () => void): Promise<Made> {
   const form = await openForm(take, entry, atHome);
   const entries = await fill(take, form, { noun: entry.noun, style, round: 0 });
-  const made = await sendFilled(take, form, entries, entry.home.at);
+  const made = await sendFilled(take, form, entries, { home: entry.home.at, noun: entry.noun });
   const stays = take.scene.controls.some(({ field }) => field?.value === take.tab.focus);
   if (stays && !made.record.isShown) throw new Refused('The app does not take the sample values.');
   return made;
 }
 
-export const lost = (noun: string, what: string, actual: string): Misbehaviour =>
+export const lost = (what: string, actual: string): Misbehaviour =>
   new Misbehaviour({
-    title: `${what} ${noun} is not kept`,
+    title: `${what} is not kept`,
     severity: 'high',
     expected: 'It is there after a reload.',
     actual,

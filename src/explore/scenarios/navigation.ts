@@ -1,96 +1,19 @@
 /** Each link, tab, menu and dialog shows what it showed when it was explored. */
 import type { Control, Row, Scene } from '../../page/scene.js';
 import { keyOf, passageTest } from '../../page/text.js';
-import {
-  expectAddress,
-  expectControl,
-  expectHeading,
-  expectTexts,
-  expectTotals,
-  featureOf,
-  listCode,
-  nameOf,
-  newTexts,
-} from '../checks.js';
+import { expectAddress, expectControl, expectTexts, featureOf, listCode, nameOf, newTexts } from '../checks.js';
 import { constantFor } from '../filling.js';
 import { DeadEnd } from '../findings.js';
-import { figureIn, formOfFigure, MONEY } from '../kit/amounts.js';
-import { appRows, cellOf, columnsOf, intactFault, listedFault } from '../kit/rows.js';
+import { MONEY } from '../kit/amounts.js';
+import { appRows, cellOf, columnsOf } from '../kit/rows.js';
 import { isPager, newControls } from '../leads.js';
 import type { Plan } from '../perform.js';
 import { named, quoted, steadyPart } from '../phrases.js';
 import type { Screen, Site } from '../site.js';
 import { textsIn } from '../tab.js';
 import { twinOf, type Take } from '../take.js';
-import { DISMISS, EMPTY_STATE, isOffLimits, TROUBLE } from '../words.js';
-
-const MOST_CONTROLS = 5;
-
-function expectList(take: Take, earlier: Scene, isOfRecord: boolean): void {
-  const { scene } = take;
-  const [list] = scene.lists;
-  const rows = appRows(list?.rows ?? []);
-  if (!list || rows.length < (isOfRecord ? 1 : 2) || !earlier.lists.some(({ shape }) => shape === list.shape)) return;
-  const columns = columnsOf(rows).filter(
-    (column) => column !== 'title' && rows.every((row) => cellOf(row, column)) && !/^actions?$/i.test(column),
-  );
-  if (listedFault(list.rows, columns)) return;
-  take.assert(`${listCode(scene)}.expectRows`, ...columns.slice(0, 6));
-  const counts = scene.figures
-    .map(formOfFigure)
-    .find((form) => /^\W*# \p{L}+$|\(#\)$/u.test(form) && figureIn(scene, form) === list.size);
-  if (counts && list.size > 2 && !scene.controls.some(isPager)) take.assert(`${listCode(scene)}.expectCountIn`, counts);
-}
-
-async function expectTitle(take: Take): Promise<void> {
-  const part = steadyPart(take.scene.title.split(/ [-|·–—] /)[0] ?? '', take.live);
-  if (part) await take.expect(`the page title contains ${quoted(part)}`);
-}
-
-/** What the page has in common with the look that the crawl had at it. */
-export async function expectContent(
-  take: Take,
-  earlier: Scene,
-  { isOfRecord = false, isFixed = true } = {},
-): Promise<void> {
-  const { scene } = take;
-  const known = new Set(textsIn(earlier));
-  const isSteady = (text: string): boolean => known.has(text) && !EMPTY_STATE.test(text) && !TROUBLE.test(text);
-  const headings = isFixed ? scene.headings.filter(isSteady) : scene.headings.slice(1).filter(isSteady);
-  for (const heading of headings.slice(0, 3)) await expectHeading(take, heading);
-  const prose = scene.lines.filter(
-    (line) =>
-      isSteady(line) && line.split(' ').length > 3 && !scene.headings.includes(line) && !scene.alerts.includes(line),
-  );
-  if (isFixed) await expectTexts(take, prose, 2);
-  await expectTexts(
-    take,
-    scene.facts
-      .map(({ label }) => label)
-      .filter(
-        (label) => known.has(label) && !take.lines.some((line) => 'expect' in line && line.expect.includes(label)),
-      ),
-    3,
-  );
-  const isMain = (control: Control): boolean =>
-    control.role !== 'clickable' &&
-    (!isOffLimits(control) || scene.controls.some(({ form, field }) => field && form === control.form)) &&
-    !control.chrome &&
-    !control.row &&
-    !control.heads &&
-    !control.href &&
-    !isPager(control) &&
-    control.role !== 'radio' &&
-    Boolean(twinOf(control, earlier));
-  let kept = 0;
-  const controls = scene.controls.filter(isMain).toSorted((a, b) => Number(b.submits) - Number(a.submits));
-  if (headings.length === 0 && isFixed && scene.title === earlier.title) await expectTitle(take);
-  for (const control of isFixed ? controls : [])
-    if (kept < MOST_CONTROLS && (await expectControl(take, control))) kept++;
-  expectList(take, earlier, isOfRecord);
-  expectTotals(take);
-  if (!intactFault(scene)) take.assert('expectIntact');
-}
+import { DISMISS, EMPTY_STATE, TROUBLE } from '../words.js';
+import { expectContent, expectList } from './content.js';
 
 /** The texts of its row that a record's page must repeat. */
 async function expectCells(take: Take, cells: [words: string, text: string][]): Promise<void> {
@@ -102,11 +25,13 @@ async function expectCells(take: Take, cells: [words: string, text: string][]): 
 }
 
 /** A row that is named by a number, or that others may push off the page, is read from the list as the spec runs. */
+const isStill = ({ row }: Control, { controls }: Scene): boolean =>
+  (!/\d/.test(row?.title ?? '') && !controls.some(isPager)) || row?.list !== 0;
+
 async function openRecord(take: Take, screen: Screen, link: Control): Promise<void> {
   const list = take.scene.lists[link.row?.list ?? 0];
   const rows = appRows(list?.rows ?? []);
-  const isFixed =
-    (!/\d/.test(link.row?.title ?? '') && !take.scene.controls.some(isPager)) || list !== take.scene.lists[0];
+  const isFixed = isStill(link, take.scene);
   const row: Row | undefined = isFixed ? rows.find(({ title }) => title === link.row?.title) : rows.slice(0, 2).at(-1);
   const control =
     take.scene.controls.find(
@@ -148,7 +73,9 @@ async function openRecord(take: Take, screen: Screen, link: Control): Promise<vo
   );
   const used = texts.filter(({ name }) => JSON.stringify(take.lines).includes(`{${name}}`));
   sample.code = `const { ${used.map(({ key, name }) => (key === name ? name : `${JSON.stringify(key)}: ${name}`)).join(', ')} } = await ${code}.sample();`;
-  await expectContent(take, screen.scene, { isOfRecord: true, isFixed });
+  // Whichever record the spec comes to open, it can expect only what records have in common.
+  const other = take.site.variants.findLast(({ at }) => take.site.routes.of(at) === take.site.routes.of(screen.at));
+  await expectContent(take, (isFixed ? screen : (other ?? screen)).scene, { isOfRecord: true, isFixed });
 }
 
 async function openPanel(take: Take, screen: Screen, before: Scene): Promise<void> {
@@ -226,7 +153,18 @@ export function navigationPlans(site: Site): Plan[] {
         !screen.from?.screen.scene.lines.includes(line) &&
         !screen.scene.controls.some(({ name }) => name.includes(line)),
     );
-  return site.screens
+  const plans = site.screens
     .filter((screen) => !isPassage(screen) && (screen.isPage || screen.clicks.filter(({ row }) => row).length < 2))
     .map((screen) => planFor(site, screen));
+  const odd = site.variants.flatMap((screen) => {
+    const { from } = screen;
+    if (!from?.isOdd || !isStill(from.control, from.screen.scene)) return [];
+    const plan = planFor(site, screen);
+    return {
+      ...plan,
+      key: `${plan.key} ${from.control.name}`,
+      title: `${nameOf(site, screen)} opens for "${from.control.name}"`,
+    };
+  });
+  return [...plans, ...odd];
 }

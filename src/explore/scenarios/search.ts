@@ -1,4 +1,5 @@
 /** A search finds what it should, and nothing else. */
+import { escapeBraces } from '../../intent/parse/template.js';
 import type { Row } from '../../page/scene.js';
 import { steadyWords } from '../../page/text.js';
 import { expectTexts, featureOf, keepRows, nameOf, newTexts } from '../checks.js';
@@ -67,22 +68,24 @@ async function script(take: Take, screen: Screen, name: string): Promise<void> {
   const [match, other] = [true, false].map((has) =>
     rows.find((row) => meets(row, { text: word, partly: true }) === has),
   );
+  const title = quoted(escapeBraces(match?.title ?? word));
   const all = keepRows(take, 'all');
   await search(take, name, word);
-  const found = listIn(take.scene, undefined, list.shape)?.rows ?? [];
+  const findsAll = (text: string): boolean =>
+    !filterFault(listIn(take.scene, undefined, list.shape)?.rows ?? [], rows, { text, partly: true });
   const offered = take.scene.controls.find(
     ({ role, name: text }) => role === 'option' && text.includes(match?.title ?? word),
   );
   if (offered) {
-    await take.expect(`the ${quoted(offered.name)} option is shown`);
+    await take.expect(`the ${quoted(escapeBraces(offered.name))} option is shown`);
     await search(take, name, NOTHING);
-    await take.expect(`the ${quoted(offered.name)} option is gone`);
+    await take.expect(`the ${quoted(escapeBraces(offered.name))} option is gone`);
     return;
   }
-  if (!filterFault(found, rows, { text: word, partly: true })) take.assert('list.expectFound', all, word);
-  else if (!(await take.expect(`${quoted(match?.title ?? word)} is shown`)))
+  if (findsAll(word)) take.assert('list.expectFound', all, word);
+  else if (!(await take.expect(`${title} is shown`)))
     throw new DeadEnd(`It does not find "${match?.title}" by "${word}".`);
-  else if (other) await take.expect(`${quoted(other.title)} is not shown`);
+  else if (other) await take.expect(`${quoted(escapeBraces(other.title))} is not shown`);
   expectCount(take, start, list.shape);
 
   const before = take.scene;
@@ -109,7 +112,12 @@ async function script(take: Take, screen: Screen, name: string): Promise<void> {
     notices.map((text) => text.replace(NOTHING, '0')),
     1,
   );
-  await take.expect(`${quoted(match?.title ?? word)} is not shown`);
+  await take.expect(`${title} is not shown`);
+
+  const mark = take.lines.length;
+  await search(take, name, word.toUpperCase());
+  if (findsAll(word)) take.assert('list.expectFound', all, word);
+  else take.lines.splice(mark);
 }
 
 export function searchPlans(site: Site): Plan[] {

@@ -59,7 +59,7 @@ async function goodLogin(take: Take): Promise<void> {
   if (heading) await expectHeading(take, heading);
   await expectSignedIn(take, form);
   await take.reload();
-  if (!signOutIn(take.scene.controls)) take.lines.push({ code: 'await settled(page);', kit: ['settled'] });
+  if (!signOutIn(take.scene.controls)) take.awaitSettling();
   await expectSignedIn(take, form);
   if (!offersSignIn(take.scene))
     await take.expect(`"${before.controls.find(({ name }) => SIGN_IN.test(name))?.name ?? 'Sign in'}" is not shown`);
@@ -98,6 +98,20 @@ async function expectGuarded(take: Take, { path }: Screen): Promise<boolean> {
   return isGuarded;
 }
 
+async function returnTo(take: Take, pages: Screen[]): Promise<void> {
+  const { routes, landing, user } = take.site;
+  take.tab.visitor.sender.signsIn = signingIn(user);
+  for (const page of pages.filter(({ at }) => routes.of(at) !== routes.of(landing ?? '/'))) {
+    const form = (await expectGuarded(take, page)) && loginFormIn(take.scene);
+    if (!form) continue;
+    await enter(take, form);
+    if (take.tab.path !== page.at) break;
+    await expectSignedIn(take, form);
+    return expectAddress(take);
+  }
+  throw new DeadEnd();
+}
+
 async function signOut(take: Take, screen: Screen, guarded: Screen | undefined): Promise<void> {
   await take.open(screen);
   const [before, button] = [take.scene, signOutIn(take.scene.controls)];
@@ -134,6 +148,7 @@ export function sessionPlans(site: Site): Plan[] {
     title: 'a guest is asked to sign in for the pages of an account',
     priority: 'critical',
     session: 'none',
+    teaches: !generation.has('sign out'),
     async script(take) {
       for (const screen of pages)
         if (guarded.length < MOST_GUARDED && (await expectGuarded(take, screen))) guarded.push(screen);
@@ -171,6 +186,14 @@ export function sessionPlans(site: Site): Plan[] {
       priority: 'critical',
       session: 'none',
       script: badLogin,
+    },
+    {
+      ...common,
+      key: 'return after signing in',
+      title: 'signing in leads back to the page that asked for it',
+      priority: 'medium',
+      session: 'none',
+      script: (take) => returnTo(take, pages),
     },
     ...leaving,
   ];

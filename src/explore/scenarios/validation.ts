@@ -1,10 +1,12 @@
 /** A form refuses to be sent without what it needs, or with what it cannot take. */
 import type { Scene } from '../../page/scene.js';
+import { HeldBack } from '../../scenario/policy.js';
 import { expectControl, expectTexts, newTexts } from '../checks.js';
 import { fill, formAgain, submit } from '../filling.js';
+import { removeRecord } from '../controls.js';
 import { DeadEnd, Misbehaviour } from '../findings.js';
 import { formsIn, showForm, type Form } from '../forms.js';
-import { isHeldBack, type Plan } from '../perform.js';
+import type { Plan } from '../perform.js';
 import { OwnRecord, wrote } from '../record.js';
 import { wrongFor } from '../samples.js';
 import type { Site } from '../site.js';
@@ -18,7 +20,10 @@ async function send(take: Take, form: Form, refill: () => Promise<Form>): Promis
   try {
     await submit(take, form, { patience: 200 });
   } catch (error) {
-    if (!isHeldBack(error) || !take.site.generation.target.policy.writes) throw error;
+    const { policy } = take.site.generation.target;
+    const { cause } = error as Error;
+    if (!(cause instanceof HeldBack) || cause.foreign || !policy.writes) throw error;
+    policy.heldBack.delete(cause.request);
     take.lines.length = 0;
     await submit(take, await refill(), { writes: true });
   }
@@ -73,14 +78,20 @@ async function sendWrong(take: Take, entry: EntryForm, instead: Record<string, s
     const main = (
       await fill(take, await openForm(take, entry), { noun: entry.noun, style: 'full', round: 0, instead })
     ).find(({ isMain }) => isMain);
-    record = main?.words?.startsWith('{') ? new OwnRecord(take, entry.home.at, main.words, main.text) : undefined;
+    record = main?.words?.startsWith('{')
+      ? new OwnRecord(take, { home: entry.home.at, noun: entry.noun }, main.words, main.text)
+      : undefined;
     return formAgain(take, entry.form);
   };
   const form = await refill();
   if (form.submit?.disabled) return void (await expectControl(take, form.submit, 'disabled'));
   await send(take, form, refill);
-  if (!record?.isShown && (await expectRefusal(take, form, entry.screen.scene))) return;
-  await record?.remove();
+  if (!record?.isShown && (await expectRefusal(take, form, entry.screen.scene))) {
+    const kept = take.scene.controls.find(({ field }) => field && field.value === take.tab.focus);
+    if (kept) await take.expect(`${await take.words(kept, 'content')} has the value ${take.own}`);
+    return;
+  }
+  if (record) await removeRecord(record);
   throw new DeadEnd();
 }
 

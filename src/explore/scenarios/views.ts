@@ -1,11 +1,9 @@
 /** Filtering and sorting. What a control does is told from what becomes of the rows. */
 import { escapeBraces } from '../../intent/parse/template.js';
-import type { Control, List, Row, Scene } from '../../page/scene.js';
+import type { List, Row, Scene } from '../../page/scene.js';
 import { keyOf, wordsOf } from '../../page/text.js';
-import { MADE_BY_A_TEST } from '../../scenario/unique.js';
 import { featureOf, keepRows, nameOf } from '../checks.js';
 import { DeadEnd, Misbehaviour } from '../findings.js';
-import { formsIn } from '../forms.js';
 import { figureIn, formOfFigure } from '../kit/amounts.js';
 import {
   appRows,
@@ -18,28 +16,19 @@ import {
   valuesIn,
   type Direction,
 } from '../kit/rows.js';
-import { isPager, isSafeLink, newControls } from '../leads.js';
+import { isPager } from '../leads.js';
 import type { Plan } from '../perform.js';
 import { quoted, steadyPart } from '../phrases.js';
 import type { Screen, Site } from '../site.js';
-import { isAlike } from '../tab.js';
-import { twinOf, type Take } from '../take.js';
-import { changesData, EVERYTHING, isOffLimits, SORT } from '../words.js';
+import type { Take } from '../take.js';
+import { EVERYTHING, SORT } from '../words.js';
+import { choicesOn, choose, type Choice } from './choices.js';
 
-const MOST_CHOICES = 4;
 const DIRECTIONS: Direction[] = ['ascending', 'descending'];
 const SAYS: Record<Direction, RegExp> = {
   ascending: /low\w* to|\ba ?(?:to|-|–) ?z\b|\basc|cheapest|lowest/i,
   descending: /high\w* to|\bz ?(?:to|-|–) ?a\b|\bdesc(?:ending)?\b|highest/i,
 };
-
-interface Choice {
-  control: Control;
-  /** What is chosen: an option of the control, or the control itself. */
-  label: string;
-  /** The button of the menu that has the control. */
-  opener?: Control;
-}
 
 const titlesOf = (rows: Row[]): string[] => rows.map(({ title }) => title);
 
@@ -57,28 +46,6 @@ export function expectCount(take: Take, before: Scene, shape: string): void {
     );
   if (form && !take.scene.controls.some(({ name, disabled }) => /^2$/.test(name) && !disabled))
     take.assert('list.expectCountIn', form);
-}
-
-async function choose(take: Take, { control, label, opener }: Choice): Promise<void> {
-  // Such a button is often named after what was chosen last.
-  const button =
-    opener &&
-    (twinOf(opener, take.scene) ??
-      take.scene.controls.find(({ css, role, row }) => css === opener.css && role === opener.role && !row));
-  if (button && !twinOf(control, take.scene)) await take.click(button);
-  const before = take.scene;
-  const now =
-    before.controls.find(
-      ({ name, role, heads }) =>
-        role === control.role && heads === control.heads && keyOf(name).startsWith(keyOf(control.name)),
-    ) ?? take.again(control);
-  if (!now.field) return void (await take.click(now));
-  const step = now.field.options
-    ? `select ${quoted(escapeBraces(label))} in ${await take.words(now, 'select')}`
-    : `check ${await take.words(now, 'toggle')}`;
-  const form = formsIn(before, take.tab.path).find(({ fields }) => fields.includes(now as never));
-  await take.do(step, { patience: form?.submit?.submits ? 0 : 400 });
-  if (form?.submit && isAlike(before, take.scene)) await take.click(take.again(form.submit));
 }
 
 function misbehaviour(take: Take, { label }: Choice, verb: string, actual: string): Misbehaviour {
@@ -121,6 +88,8 @@ async function expectFiltering(take: Take, choice: Choice, rows: Row[], all: Row
   const column = columnsOf(all).find(
     (one) => one !== 'title' && [...all, ...rows].some((row) => keyOf(cellOf(row, one) ?? '') === keyOf(text)),
   );
+  // What other tests have left behind is not there in every run.
+  if (appRows(rows).length === 0) return false;
   const fault = filterFault(rows, all, { text, column });
   if (!fault) take.assert('list.expectFiltered', { code: 'all' }, text, column);
   if (!fault) return true;
@@ -159,95 +128,20 @@ async function script(take: Take, screen: Screen, choices: Choice[]): Promise<bo
       if (isChecked) take.assert('list.expectAllOf', kept);
     } else if ((isChecked = await expectFiltering(take, choice, rows, all))) expectCount(take, start, shape);
     if (isChecked) continue;
-    // The step leaves the scenario, and so must leave the page.
-    const steps = take.lines.splice(mark).length;
-    if (
-      steps > 0 &&
-      i < choices.length - 1 &&
-      !choice.control.field?.options &&
-      String(titlesOf(rows)) !== String(titlesOf(before)) &&
-      (choice.control.heads ||
-        (rows.length === 0 && !take.scene.controls.some(({ name }) => name === choices[i + 1]?.control.name)))
-    )
+    // The step leaves the scenario, so what follows must not rest on it.
+    take.lines.splice(mark);
+    const isOffered = take.scene.controls.some(({ name }) => name === choices[i + 1]?.control.name);
+    if (choice.control.heads ? String(titlesOf(rows)) !== String(titlesOf(before)) : !isOffered && !choice.opener)
       break;
   }
   if (take.checks === 0) throw new DeadEnd();
   return sorts;
 }
 
-/** The controls of a screen that may filter or sort its list, in the groups in which they stand. */
-function choicesOn(site: Site, screen: Screen): Choice[][] {
-  const { scene, at, views, from, isPage } = screen;
-  const offered = newControls(screen);
-  const opener = isPage || from?.control.role === 'tab' ? undefined : from?.control;
-  const settings = formsIn(scene, at).flatMap(({ kind, fields }) =>
-    kind === 'filter' || kind === 'search' ? fields : [],
-  );
-  const isFree = (control: Control): boolean =>
-    offered.includes(control) &&
-    !control.row &&
-    !control.disabled &&
-    !isPager(control) &&
-    !isOffLimits(control) &&
-    !site.avoids(control);
-  const fields = settings.filter(isFree).flatMap((control): Choice[][] => {
-    const { options, value } = control.field;
-    if (!options)
-      return ['checkbox', 'switch', 'radio'].includes(control.role) &&
-        !control.checked &&
-        !control.heads &&
-        !/select/i.test(control.name) &&
-        !changesData(control)
-        ? [[{ control, label: control.name }]]
-        : [];
-    const labels = options
-      .filter((label) => label !== value && !/^\d+(?: |$)/.test(label) && !MADE_BY_A_TEST.test(label))
-      .slice(0, MOST_CHOICES);
-    return labels.length > 0
-      ? [[...labels, ...(EVERYTHING.test(value) ? [value] : [])].map((label) => ({ control, label }))]
-      : [];
-  });
-  const staysHere = ({ href = '' }: Control): boolean =>
-    site.routes.keyOf(href) === site.routes.keyOf(at) && href.includes('?');
-  const isOption = (control: Control): boolean =>
-    Boolean(opener && (opener.field ?? SORT.test(opener.name))) &&
-    !control.selected &&
-    !changesData(control) &&
-    !MADE_BY_A_TEST.test(control.name);
-  const clicked = scene.controls.filter(
-    (control) =>
-      isFree(control) &&
-      !control.field &&
-      control.name &&
-      (views.some(({ pin }) => pin === control.pin) ||
-        (control.href ? staysHere(control) && isSafeLink(site, control) : control.heads || isOption(control))),
-  );
-  const groups = new Map<number, Choice[]>();
-  for (const control of clicked) {
-    const group = groups.get(control.heads ? 0 : control.group) ?? [];
-    if (!group.some(({ label }) => keyOf(label) === keyOf(control.name)))
-      group.push({ control, label: control.name, opener });
-    groups.set(control.heads ? 0 : control.group, group);
-  }
-  // A second click on a column's heading turns the order round.
-  const twice = (choices: Choice[]): Choice[] =>
-    choices
-      .slice(0, MOST_CHOICES + 1)
-      .toSorted((a, b) => Number(EVERYTHING.test(a.label)) - Number(EVERYTHING.test(b.label)))
-      .flatMap((choice) => (choice.control.heads ? [choice, choice] : choice));
-  return [
-    ...fields.map((choices) => choices.map((choice) => ({ ...choice, opener }))),
-    ...[...groups.values()].map(twice),
-  ];
-}
-
 export function viewPlans(site: Site): Plan[] {
   return site.screens.flatMap((screen) => {
     const route = site.routes.of(screen.at);
-    if (
-      appRows(screen.scene.lists[0]?.rows ?? []).length < 2 ||
-      (screen.from?.control.chrome === !screen.isPage && !screen.isPage)
-    )
+    if (appRows(screen.scene.lists[0]?.rows ?? []).length < 2 || (!screen.isPage && screen.from?.control.chrome))
       return [];
     return choicesOn(site, screen).map((choices): Plan => {
       const control = choices[0]?.opener ?? choices[0]?.control;

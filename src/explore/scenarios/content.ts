@@ -1,0 +1,85 @@
+/** The checks that a page has what it had when it was explored. */
+import type { Control, Scene } from '../../page/scene.js';
+import { expectControl, expectHeading, expectTexts, expectTotals, listCode } from '../checks.js';
+import { figureIn, formOfFigure, MONEY } from '../kit/amounts.js';
+import { appRows, cellOf, columnsOf, intactFault, listedFault, valuesIn } from '../kit/rows.js';
+import { isPager } from '../leads.js';
+import { quoted, steadyPart } from '../phrases.js';
+import { textsIn } from '../tab.js';
+import { twinOf, type Take } from '../take.js';
+import { EMPTY_STATE, isOffLimits, TROUBLE } from '../words.js';
+
+const MOST_CONTROLS = 5;
+/** If all rows agree in such a column, the list is that of one person. */
+const OWNER = /^(?:customer|owner|user|account|member|client)$/i;
+
+export function expectList(take: Take, earlier: Scene, isOfRecord: boolean): void {
+  const { scene } = take;
+  const [list] = scene.lists;
+  const rows = appRows(list?.rows ?? []);
+  if (!list || rows.length < (isOfRecord ? 1 : 2) || !earlier.lists.some(({ shape }) => shape === list.shape)) return;
+  const columns = columnsOf(rows).filter(
+    (column) => column !== 'title' && rows.every((row) => cellOf(row, column)) && !/^actions?$/i.test(column),
+  );
+  if (listedFault(list.rows, columns)) return;
+  take.assert(`${listCode(scene)}.expectRows`, ...columns.slice(0, 6));
+  const owner = columns.find(
+    (column) => OWNER.test(column) && rows.length > 2 && new Set(valuesIn(list.rows, column)).size === 1,
+  );
+  if (owner) take.assert(`${listCode(scene)}.expectOneValueIn`, owner);
+  const counts = scene.figures
+    .map(formOfFigure)
+    .find((form) => /^\W*# \p{L}+$|\(#\)$/u.test(form) && figureIn(scene, form) === list.size);
+  if (counts && list.size > 2 && !scene.controls.some(isPager)) take.assert(`${listCode(scene)}.expectCountIn`, counts);
+}
+
+async function expectTitle(take: Take): Promise<void> {
+  const part = steadyPart(take.scene.title.split(/ [-|·–—] /)[0] ?? '', take.live);
+  if (part) await take.expect(`the page title contains ${quoted(part)}`);
+}
+
+/** What the page has in common with the look that the crawl had at it. */
+export async function expectContent(
+  take: Take,
+  earlier: Scene,
+  { isOfRecord = false, isFixed = true } = {},
+): Promise<void> {
+  const { scene } = take;
+  const known = new Set(textsIn(earlier));
+  const isSteady = (text: string): boolean => known.has(text) && !EMPTY_STATE.test(text) && !TROUBLE.test(text);
+  const headings = isFixed ? scene.headings.filter(isSteady) : scene.headings.slice(1).filter(isSteady);
+  for (const heading of headings.slice(0, 3)) await expectHeading(take, heading);
+  const prose = scene.lines.filter(
+    (line) =>
+      isSteady(line) && line.split(' ').length > 3 && !scene.headings.includes(line) && !scene.alerts.includes(line),
+  );
+  if (isFixed) await expectTexts(take, prose, 2);
+  await expectTexts(
+    take,
+    scene.facts
+      .filter(({ value }) => isFixed || !MONEY.test(value))
+      .map(({ label }) => label)
+      .filter(
+        (label) => known.has(label) && !take.lines.some((line) => 'expect' in line && line.expect.includes(label)),
+      ),
+    3,
+  );
+  const isMain = (control: Control): boolean =>
+    control.role !== 'clickable' &&
+    (!isOffLimits(control) || scene.controls.some(({ form, field }) => field && form === control.form)) &&
+    !control.chrome &&
+    !control.row &&
+    !control.heads &&
+    !control.href &&
+    !isPager(control) &&
+    control.role !== 'radio' &&
+    Boolean(twinOf(control, earlier));
+  let kept = 0;
+  const controls = scene.controls.filter(isMain).toSorted((a, b) => Number(b.submits) - Number(a.submits));
+  if (headings.length === 0 && isFixed && scene.title === earlier.title) await expectTitle(take);
+  for (const control of isFixed ? controls : [])
+    if (kept < MOST_CONTROLS && (await expectControl(take, control))) kept++;
+  expectList(take, earlier, isOfRecord);
+  expectTotals(take);
+  if (!intactFault(scene)) take.assert('expectIntact');
+}

@@ -1,0 +1,41 @@
+/** What the scenarios about one kind of record share. */
+import type { Control } from '../../page/scene.js';
+import { removeRecord } from '../controls.js';
+import { Misbehaviour } from '../findings.js';
+import type { OwnRecord } from '../record.js';
+import type { Style } from '../samples.js';
+import type { Take } from '../take.js';
+import type { EntryForm } from './entry.js';
+import { make, type Made } from './making.js';
+
+/** What the takes so far have learnt about one kind of record. */
+export interface Known {
+  style?: Style;
+  /** It is shown, and outlasts a reload. */
+  isRecord?: boolean;
+  /** A list shows it, so its absence can be seen. */
+  isListed?: boolean;
+  removal?: { asks: boolean };
+  actions: Map<string, Control>;
+}
+
+/** A record is removed whatever becomes of the scenario. */
+export async function tidyingUp(record: OwnRecord, known: Known, work: () => Promise<void>): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    if (error instanceof Misbehaviour) error.steps = [...record.take.lines];
+    await record.take
+      .goto(record.home)
+      .then(() => removeRecord(record))
+      .catch(() => undefined);
+    throw error;
+  }
+  if (known.isRecord) known.removal = (await removeRecord(record)) ?? known.removal;
+}
+
+export async function makeKnown(take: Take, entry: EntryForm, known: Known, atHome?: () => void): Promise<Made> {
+  const made = await make(take, entry, known.style ?? 'full', atHome);
+  if (!made.record.isShown) await made.record.list();
+  return made;
+}
