@@ -85,7 +85,9 @@ export async function press(record: OwnRecord, button: Control, agrees = true): 
   const { take } = record;
   await record.click(button, { writes: true, agrees });
   if (take.last.dialogs.length > 0) return true;
-  const offered = wrote(take) ? [] : record.revealed.filter((control) => !isOffLimits(control));
+  const mayAsk =
+    take.scene.dialog !== undefined || record.isShown || take.scene.lines.some((line) => line.endsWith('?'));
+  const offered = wrote(take) || !mayAsk ? [] : record.revealed.filter((control) => !isOffLimits(control));
   const [verb = ''] = button.name.toLowerCase().match(/\p{L}+/u) ?? [];
   const repeats = (name: string): boolean =>
     DELETE.test(verb) ? DELETE.test(name) : take.scene.dialog !== undefined && name.toLowerCase().startsWith(verb);

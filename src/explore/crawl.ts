@@ -43,7 +43,7 @@ async function enter(tab: Tab, start: string): Promise<Screen> {
     return { path: start, clicks: [], at: tab.path, scene, depth: 0, isPage: true, views: [] };
   // A login page may show its form to anybody.
   if (landing && landing !== start) return enter(tab, landing);
-  const why = user.state ? 'The storage state may have expired.' : 'A storage state does not hold this session.';
+  const why = user.state ? 'The storage state may have expired.' : 'The session does not outlast a reload.';
   throw new Error(`The user ${user.name} is not signed in: ${start} asks to sign in. ${why}`);
 }
 

@@ -1,5 +1,7 @@
 /** Fills a form and sends it. */
+import { uniqueLike } from '../api/runtime/values.js';
 import { escapeBraces } from '../intent/parse/template.js';
+import { quote } from '../page/code.js';
 import { capital } from './checks.js';
 import { DeadEnd } from './findings.js';
 import { formsIn, showForm, type Form, type Input } from './forms.js';
@@ -86,6 +88,12 @@ export async function fill(take: Take, form: Form, { noun, style, round, instead
       const words = sample.option && quoted(escapeBraces(sample.option));
       await take.enter(`select ${words ?? 'the first option'} in ${target}`);
       if (sample.option) entries.push({ input, words, text: sample.option, isMain });
+    } else if ('like' in sample) {
+      const name = constantFor(take, input.name, round > 0 ? 'new' : '');
+      const text = (take.live[name] = uniqueLike(sample.like));
+      take.lines.push({ code: `const ${name} = uniqueLike(${quote(sample.like)});`, kit: ['uniqueLike'] });
+      await take.enter(`fill ${target} with {${name}}`);
+      entries.push({ input, words: `{${name}}`, text, isMain });
     } else {
       const name = constantFor(
         take,

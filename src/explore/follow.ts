@@ -44,10 +44,9 @@ async function byLink(take: Take, lead: Lead, href: string): Promise<Pick<Screen
   const path = pathOf(new URL(href));
   const { control, screen } = lead;
   const { answers, scene } = await take.goto(path);
-  if (path.includes('#') && staysOnPage(lead, path, scene)) {
-    if (changesList(screen.scene, scene)) screen.views.push(control);
-    throw new DeadEnd();
-  }
+  if (!control.row && !control.chrome && scene.lists.length > 0 && changesList(screen.scene, scene))
+    screen.views.push(control);
+  if (path.includes('#') && staysOnPage(lead, path, scene)) throw new DeadEnd();
   const refusal = answers.findLast(({ type }) => type === 'document');
   if (refusal && refusal.status >= 400) throw new DeadEnd(`"${control.name}" leads to ${refusal.status}.`);
   return { path, clicks: [] };

@@ -25,6 +25,8 @@ export class OwnRecord {
   /** Controls that a control of the record has brought up. */
   revealed: Control[] = [];
   text = '';
+  /** Its row is not on the first page of the list. */
+  isFar = false;
 
   constructor(take: Take, { home, noun }: Kind, words: string, text: string) {
     this.take = take;
@@ -124,6 +126,15 @@ export class OwnRecord {
     if (take.tab.path !== this.home || take.scene.dialog !== undefined) await take.goto(this.home);
     if (this.isListed) return true;
     const mark = take.lines.length;
+    await this.lookFurther();
+    if (this.isListed) this.isFar = true;
+    else take.lines.splice(mark);
+    return this.isListed;
+  }
+
+  /** Searches for it, or turns the pages of the list. */
+  async lookFurther(): Promise<void> {
+    const { take } = this;
     const box = formsIn(take.scene, '')
       .flatMap(({ fields }) => fields)
       .find((input) => isSearchBox(input) && !input.chrome);
@@ -133,8 +144,6 @@ export class OwnRecord {
       const next = take.scene.controls.find(({ name, disabled }) => NEXT.test(name) && !disabled);
       if (next) await take.click(next);
     }
-    if (!this.isListed) take.lines.splice(mark);
-    return this.isListed;
   }
 
   /** From its row to its page, or to the panel that shows it. */

@@ -1,6 +1,6 @@
 /** What to put into a field. Pure. */
 import { wordsOf } from '../page/text.js';
-import { MADE_BY_A_TEST } from '../scenario/unique.js';
+import { MADE_BY_A_TEST, unique } from '../scenario/unique.js';
 import { isText, type Input } from './forms.js';
 
 /** Ways to fill a form, tried in turn: all of it, then with names that have no spaces, then only what it must have. */
@@ -8,7 +8,7 @@ export const STYLES = ['full', 'plain', 'least'] as const;
 export type Style = (typeof STYLES)[number];
 
 /** A `%` in a text stands for a token that is new in each run. */
-export type Sample = { text: string } | { option: string | undefined } | { tick: true };
+export type Sample = { text: string } | { like: string } | { option: string | undefined } | { tick: true };
 
 /** By what a field is called: a value, and another for editing it. */
 const BY_NAME: [RegExp, string, string][] = [
@@ -49,7 +49,9 @@ const knownBy = (input: Input): string[] | undefined =>
 
 /** The field by whose value the record will be known. */
 export function mainField(fields: Input[]): Input | undefined {
-  const free = fields.filter((input) => isText(input) && (knownBy(input)?.[0] ?? '%').includes('%'));
+  const free = fields.filter(
+    (input) => isText(input) && (knownBy(input)?.[0] ?? '%').includes('%') && fits(input, '%'),
+  );
   const rank = (input: Input): number =>
     Number(Boolean(knownBy(input)) || input.field.type === 'email') * 4 +
     Number(input.field.type === 'textarea') * 2 +
@@ -57,48 +59,76 @@ export function mainField(fields: Input[]): Input | undefined {
   return free.toSorted((a, b) => rank(a) - rank(b))[0];
 }
 
-function numberFor(input: Input, round: number): string {
+/** The second way of filling tries the values that a stricter app would take: small numbers, and past dates. */
+function numberFor(input: Input, style: Style, round: number): string {
   const { min, max, step } = input.field.attributes;
-  const liked = Number(knownBy(input)?.[round]) || 27 + round * 7;
-  const whole =
-    step === 'any' || Number(step) <= 0.05
-      ? liked
-      : Math.round(liked / (Number(step) || 1)) * (Number(step) || 1) + (Number(step) > 1 ? Number(min ?? 0) : 0);
+  const liked = Number(knownBy(input)?.[round]) || (style === 'plain' ? 2 + round : 27 + round * 7);
+  const unit = step === 'any' || Number(step) <= 0.05 ? 0.25 : Number(step) || 1;
+  const stepped = Math.round(liked / unit) * unit + (unit > 1 ? Number(min ?? 0) : 0);
   const [least, most] = [min ? Number(min) : -Infinity, max ? Number(max) : Infinity];
-  return String(whole > most ? Math.max(least, most - round) : whole < least ? Math.min(most, least + round) : whole);
+  const fitted =
+    stepped > most ? Math.max(least, most - round) : stepped < least ? Math.min(most, least + round) : stepped;
+  return String(Number(fitted.toFixed(4)));
 }
 
-function dateFor(input: Input, round: number): string {
-  const { min = '', max } = input.field.attributes;
+function dateFor(input: Input, style: Style, round: number): string {
+  const { min, max } = input.field.attributes;
   const isEnd = /\b(?:end|until|to|out|return)\b/.test(wordsFor(input));
-  const liked = /^\d{4}-/.test(knownBy(input)?.[0] ?? '') ? knownBy(input)?.[round] : undefined;
-  const date = liked ?? (isEnd ? ['2039-03-18', '2039-06-25'] : ['2039-03-14', '2039-06-21'])[round] ?? '';
-  return max && date > max ? min || `2020-0${round + 3}-14` : date;
+  const isPast = (max ?? style === 'plain') && !min && !/\bdue\b|deadline/.test(wordsFor(input));
+  const year = /birth|\bdob\b/.test(wordsFor(input)) ? 1990 : isPast ? 2020 : 2039;
+  return min && max ? max : `${year}-0${3 + round * 3}-${isEnd ? 18 : 14}`;
 }
 
-function textFor(input: Input, noun: string | undefined, style: Style, round: number): string {
+/** The pattern that a field states, or that its example has, as in "ABC-123". */
+function patternOf({ field: { attributes } }: Input): string | undefined {
+  const example = /^(?:e\.?g\.?,? )?([A-Z]+-?\d+(?:-[A-Z\d]+)*)$/.exec(attributes.placeholder ?? '')?.[1];
+  return (
+    attributes.pattern ??
+    example?.replace(/[A-Z]+|\d+/g, (run) => `${/\d/.test(run) ? '[1-9]' : '[A-Z]'}{${run.length}}`)
+  );
+}
+
+/** A browser overlooks a pattern that it cannot compile. */
+function fits(input: Input, text: string): boolean {
+  try {
+    return new RegExp(`^(?:${patternOf(input) ?? '.*'})$`, 'v').test(unique(text));
+  } catch {
+    return true;
+  }
+}
+
+function textFor(input: Input, noun: string | undefined, style: Style, round: number): Sample {
   const { type, attributes } = input.field;
   const known = BY_TYPE[type]?.[round] ?? knownBy(input)?.[round];
-  if (known) return known;
-  const digits = /^(?:\\d|\[0-9\])\{(\d+)/.exec(attributes.pattern ?? '')?.[1];
-  if (digits) return '1357924680'.repeat(3).slice(round, round + Number(digits));
   const adjective = round > 0 ? 'Changed' : 'Sample';
   const isLong = type === 'textarea' || type === 'custom';
-  // These characters are the ones that apps most often garble.
-  const wording =
-    isLong && style === 'full'
-      ? `${adjective} text from O'Neil & Zoë %`
-      : `${adjective} ${noun ?? wordsOf(input.name).slice(0, 2).join(' ')} %`;
-  const text =
-    (style === 'full' && !attributes.pattern) || isLong ? wording.replace(/ +/g, ' ') : `${adjective.toLowerCase()}%`;
-  const fitted = text.length + 7 > Number(attributes.maxlength ?? Infinity) ? '%' : text;
-  return fitted.padStart(Number(attributes.minlength ?? 0) - 7, 'x');
+  const label = noun ?? wordsOf(input.name).slice(0, 2).join(' ');
+  // Ampersands, apostrophes and accents are what apps most often garble.
+  const rich = isLong
+    ? `${adjective} text from O'Neil & Zoë %`
+    : `${noun && round === 0 ? 'R&D' : adjective} ${label} %`;
+  const texts = known
+    ? [known]
+    : [
+        ...(style === 'full' ? [rich] : []),
+        ...(isLong ? [`${adjective} text %`] : []),
+        `${adjective.toLowerCase()}%`,
+        '%',
+      ];
+  const text = texts
+    .map((one) =>
+      known ? one : one.replace(/ +/g, ' ').padStart(Number(attributes.minlength ?? 0) - unique().length + 1, 'x'),
+    )
+    .find((one) => fits(input, one) && unique(one).length <= Number(attributes.maxlength ?? Infinity));
+  return text ? { text } : { like: patternOf(input) ?? `[A-Z]{${attributes.maxlength}}` };
 }
 
 /** `noun` is for the main field. `round` is 0 for a new record, and 1 for editing it. */
 export function sampleFor(input: Input, noun: string | undefined, style: Style, round: number): Sample | undefined {
   const { field, role, name, checked } = input;
   const isNeeded = noun !== undefined || (field.required && round === 0);
+  if (role === 'combobox' && field.type === 'custom')
+    return (isNeeded || style === 'least') && !field.value ? { option: undefined } : undefined;
   if (style === 'least' && !isNeeded && !(field.options && !field.options.includes(field.value))) return undefined;
   if (role === 'checkbox' || role === 'switch')
     return !checked &&
@@ -117,12 +147,10 @@ export function sampleFor(input: Input, noun: string | undefined, style: Style, 
     );
     return others[0] === undefined ? undefined : { option: others[0] };
   }
-  if (role === 'combobox' && field.type === 'custom')
-    return isNeeded && !field.value ? { option: undefined } : undefined;
-  if (field.type === 'number') return { text: numberFor(input, round) };
-  if (field.type === 'date') return { text: dateFor(input, round) };
+  if (field.type === 'number') return { text: numberFor(input, style, round) };
+  if (field.type === 'date') return { text: dateFor(input, style, round) };
   if (!isText(input) && !(field.type in BY_TYPE)) return undefined;
-  return field.value && round === 0 && noun === undefined ? undefined : { text: textFor(input, noun, style, round) };
+  return field.value && round === 0 && noun === undefined ? undefined : textFor(input, noun, style, round);
 }
 
 /** A value that the field should refuse. */

@@ -2,6 +2,7 @@
 import type { Control, Scene } from '../page/scene.js';
 import { fold } from '../page/text.js';
 import { requestPattern } from '../scenario/policy.js';
+import { restoreTabStorage, tabStorageOf, type TabStorage } from '../scenario/tab-storage.js';
 import { GUEST, type User } from '../scenario/target.js';
 import type { Generation } from '../scenario/types.js';
 import type { Visitor, Visitors } from '../scenario/visitor.js';
@@ -48,6 +49,7 @@ export class Site {
   readonly #started = Date.now();
   readonly #endpoints = new Set<string>();
   #state: User['state'];
+  #tabStorage: TabStorage | undefined;
   #share = 1;
 
   constructor(generation: Generation, visitors: Visitors, user: User) {
@@ -67,6 +69,7 @@ export class Site {
     const { context } = await this.#visitors.signedIn(this.user.name);
     const url = context.pages().at(-1)?.url();
     this.landing = url && pathOf(new URL(url));
+    this.#tabStorage = await tabStorageOf(context);
     this.#state = await context.storageState({ indexedDB: true });
     await context.close();
   }
@@ -79,6 +82,7 @@ export class Site {
       : this.#visitors.another(this.user.name, isOwn ? undefined : this.#state));
     visitor.sender.policy = visitor.sender.policy.readOnly();
     visitor.agrees = false;
+    if (session === 'shared') await restoreTabStorage(visitor.context, this.#tabStorage);
     return isOwn ? this.#visitors.signIn(visitor) : visitor;
   }
 

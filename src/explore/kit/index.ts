@@ -117,6 +117,13 @@ class Listing {
     );
   }
 
+  expectSize(expected: number): Promise<void> {
+    return holds(this.#page, `the list has ${expected} rows`, (scene) => {
+      const size = this.#in(scene)?.size ?? 0;
+      return size === expected ? undefined : `It has ${size}.`;
+    });
+  }
+
   /** The figure, such as "# results", gives the number of rows. */
   expectCountIn(figure: string): Promise<void> {
     return holds(this.#page, `"${figure}" counts the rows`, (scene) => {

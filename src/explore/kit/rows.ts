@@ -52,7 +52,8 @@ export interface Criterion {
 }
 
 export function meets(row: Row, { text, column, partly }: Criterion): boolean {
-  return passageTest(text, !partly)((column ? cellOf(row, column) : textOf(row)) ?? '');
+  const texts = column ? [cellOf(row, column) ?? ''] : row.pieces;
+  return passageTest(text, !partly)(texts.join('\n')) || texts.some((one) => keyOf(one) === keyOf(text));
 }
 
 export function filterFault(rows: Row[], before: Row[], criterion: Criterion): Fault {

@@ -1,13 +1,13 @@
 /** A record of the test's own is edited, and is deleted. */
-import { expectNews, keepRows, watchFigures } from '../checks.js';
-import { fill } from '../filling.js';
+import { expectNews, expectTexts, keepRows, newTexts, watchFigures } from '../checks.js';
+import { fill, type Entry } from '../filling.js';
 import { findControl, press } from '../controls.js';
 import { DeadEnd, Misbehaviour } from '../findings.js';
 import { formsIn, type Form } from '../forms.js';
 import { appRows, keptFault, listIn } from '../kit/rows.js';
 import type { OwnRecord } from '../record.js';
 import type { Take } from '../take.js';
-import { DELETE, EDIT } from '../words.js';
+import { DELETE, EDIT, EMPTY_STATE } from '../words.js';
 import type { EntryForm } from './entry.js';
 import { expectValues, lost, sendFilled } from './making.js';
 import { makeKnown, tidyingUp, type Known } from './known.js';
@@ -27,16 +27,20 @@ async function openEditor(record: OwnRecord): Promise<Form> {
   return form;
 }
 
+async function expectFilled(take: Take, { fields }: Form, entries: Entry[]): Promise<void> {
+  for (const { input, words } of entries) {
+    const now = fields.find(({ name }) => name === input.name);
+    const target = now && (await take.words(now, 'content').catch(() => undefined));
+    if (target) await take.expect(words ? `${target} has the value ${words}` : `${target} is checked`);
+  }
+}
+
 export async function edit(take: Take, entry: EntryForm, known: Known): Promise<void> {
   const { record, entries } = await makeKnown(take, entry, known);
   await tidyingUp(record, known, async () => {
     const old = record.words;
     const form = await openEditor(record);
-    for (const { input, words } of entries) {
-      const now = form.fields.find(({ name }) => name === input.name);
-      const target = now && (await take.words(now, 'content').catch(() => undefined));
-      if (target) await take.expect(words ? `${target} has the value ${words}` : `${target} is checked`);
-    }
+    await expectFilled(take, form, entries);
     const isMine = ({ name, field }: Form['fields'][number]): boolean =>
       field.value === take.tab.focus || entries.some(({ input }) => input.name === name);
     const changes = await fill(
@@ -48,6 +52,7 @@ export async function edit(take: Take, entry: EntryForm, known: Known): Promise<
     await expectNews(take, before);
     if (record.isShown) await take.expect(`${record.words} is shown`);
     await record.reload();
+    const reloaded = take.lines.length;
     if (!record.isShown && !(await record.list())) {
       record.rename(old, entries.find(({ isMain }) => isMain)?.text ?? '');
       throw lost(`An edit of the ${entry.noun}`, 'After a reload the new name is not shown.');
@@ -56,6 +61,12 @@ export async function edit(take: Take, entry: EntryForm, known: Known): Promise<
     await take.expect(`${old} is not shown`);
     if (record.isListed && changes.length > 2 && (await record.open()) && !record.isListed)
       await expectValues(record, changes, entries);
+    // Some values are shown nowhere but in the form.
+    const checks = JSON.stringify(take.lines.slice(reloaded).map((line) => ('expect' in line ? line.expect : '')));
+    const unseen = changes.filter(({ words = '', text }) => !checks.includes(words.startsWith('{') ? words : text));
+    if (unseen.length === 0) return;
+    await expectFilled(take, await openEditor(record), unseen);
+    await take.goto(record.home);
   });
 }
 
@@ -85,15 +96,26 @@ export async function remove(take: Take, entry: EntryForm, known: Known): Promis
   await take.expect(`${record.words} is not shown`);
   await record.reload();
   if (take.tab.path !== record.home) await take.goto(record.home);
-  if (record.isShown)
+  const lack = others && keptFault(listIn(take.scene, undefined, others.shape)?.rows ?? [], others.rows);
+  if (others && !lack) take.assert('list.expectAllOf', { code: 'others' });
+  else take.awaitSettling();
+  if (!record.isFar) counted?.();
+  const home = take.scene;
+  if (record.isFar) await record.lookFurther();
+  if (take.scene.controls.some(({ focused }) => focused) || (record.isShown && !record.isFar))
     throw fault(
       `A deleted ${entry.noun} is still there`,
       'It is gone after a reload.',
       `${record.home} still lists it.`,
     );
-  const lack = others && keptFault(listIn(take.scene, undefined, others.shape)?.rows ?? [], others.rows);
-  if (others && !lack) take.assert('list.expectAllOf', { code: 'others' });
-  else take.awaitSettling();
+  if (
+    record.isFar &&
+    (await expectTexts(
+      take,
+      newTexts(home, take.scene.lines).filter((line) => EMPTY_STATE.test(line)),
+      1,
+    )) === 0
+  )
+    take.awaitSettling();
   await take.expect(`${record.words} is not shown`);
-  counted?.();
 }

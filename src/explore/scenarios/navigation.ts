@@ -1,10 +1,12 @@
 /** Each link, tab, menu and dialog shows what it showed when it was explored. */
+import { nounOf } from '../../api/words.js';
+import { quote } from '../../page/code.js';
 import type { Control, Row, Scene } from '../../page/scene.js';
 import { keyOf, passageTest } from '../../page/text.js';
 import { expectAddress, expectControl, expectTexts, featureOf, listCode, nameOf, newTexts } from '../checks.js';
 import { constantFor } from '../filling.js';
 import { DeadEnd } from '../findings.js';
-import { MONEY } from '../kit/amounts.js';
+import { figureIn, formOfFigure, MONEY } from '../kit/amounts.js';
 import { appRows, cellOf, columnsOf } from '../kit/rows.js';
 import { isPager, newControls } from '../leads.js';
 import type { Plan } from '../perform.js';
@@ -107,6 +109,17 @@ async function openPanel(take: Take, screen: Screen, before: Scene): Promise<voi
   if (!(await take.expect('the dialog is closed'))) take.lines.pop();
 }
 
+/** A figure on the page before, such as a dashboard's "12 projects", that is the length of this page's list. */
+function countBefore({ from, scene, isPage }: Screen): string | undefined {
+  const size = scene.lists[0]?.size ?? 0;
+  if (!from || !isPage || size < 2 || scene.controls.some(isPager)) return undefined;
+  const subject = (form: string): string => nounOf(form.replace(/\b(?:total|all)\b/gi, ''));
+  const forms = from.screen.scene.figures.map(formOfFigure);
+  return forms.find(
+    (form) => subject(form) === nounOf(from.control.name) && figureIn(from.screen.scene, form) === size,
+  );
+}
+
 function planFor(site: Site, screen: Screen): Plan {
   const { from, isPage, at, scene, depth } = screen;
   const route = site.routes.of(at);
@@ -115,6 +128,7 @@ function planFor(site: Site, screen: Screen): Plan {
     : `"${steadyPart(from?.control.name.replace(site.user.username ?? '\n', '') ?? '') ?? 'the menu'}"`;
   const opens = scene.dialog === undefined ? (from?.control.role === 'tab' ? 'its tab' : 'more') : 'a dialog';
   const name = nameOf(site, screen);
+  const count = countBefore(screen);
   return {
     key: `open ${site.routes.keyOf(at)}${isPage ? '' : ` ${label}`}`,
     title: !from
@@ -125,17 +139,21 @@ function planFor(site: Site, screen: Screen): Plan {
     feature: from?.control.chrome && !isPage ? 'Navigation' : featureOf(site, at),
     priority: depth < 2 && isPage ? 'high' : isPage ? 'medium' : 'low',
     routes: [route],
+    alone: count !== undefined,
     async script(take) {
       await take.open(from?.screen ?? screen);
       if (!from) return expectContent(take, scene);
       if (from.control.row) return openRecord(take, screen, from.control);
       const before = take.scene;
       const control = take.again(from.control);
+      if (count) take.lines.push({ code: `const count = await numberIn(page, ${quote(count)});`, kit: ['numberIn'] });
       if (control.leaves) await take.goto(screen.path);
       else await take.click(control);
       if (!isPage) return openPanel(take, screen, before);
       if (site.routes.of(take.tab.path) !== route) throw new DeadEnd('A click leads elsewhere than the link says.');
       await expectAddress(take);
+      if (count && figureIn(before, count) === take.scene.lists[0]?.size)
+        take.assert(`${listCode(take.scene)}.expectSize`, { code: 'count' });
       return expectContent(take, scene, { isOfRecord: route.includes('*') });
     },
   };

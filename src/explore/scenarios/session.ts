@@ -118,6 +118,7 @@ async function signOut(take: Take, screen: Screen, guarded: Screen | undefined):
   if (!button) throw new DeadEnd();
   take.tab.maySignOut = true;
   await take.click(button, { agrees: true });
+  const [held] = take.last.held.filter(({ matters }) => matters);
   await expectNews(take, before);
   const way = take.scene.controls.find(({ name }) => SIGN_IN.test(name));
   if (way) await expectControl(take, way);
@@ -125,6 +126,7 @@ async function signOut(take: Take, screen: Screen, guarded: Screen | undefined):
   await take.goto((guarded ?? screen).path);
   const back = take.scene.controls.find(({ name }) => SIGN_IN.test(name));
   if (back) return void (await expectControl(take, back));
+  if (held) throw new DeadEnd(`${held.held.message} If it only signs out, list it under safeRequests.`);
   if (guarded ?? signOutIn(take.scene.controls))
     throw new Misbehaviour({
       title: 'Signing out does not end the session',

@@ -1,0 +1,30 @@
+/** Some apps keep a login in `sessionStorage`, which Playwright's storage state leaves out. */
+import type { BrowserContext } from '@playwright/test';
+import { concealState } from './credentials.js';
+
+export interface TabStorage {
+  origin: string;
+  entries: [name: string, value: string][];
+}
+
+/** Undefined if the newest tab keeps nothing. */
+export async function tabStorageOf(context: BrowserContext): Promise<TabStorage | undefined> {
+  const page = context.pages().at(-1);
+  const kept = await page?.evaluate(() => ({
+    origin: location.origin,
+    entries: Object.entries<string>(sessionStorage),
+  }));
+  concealState({ origins: [{ localStorage: kept?.entries.map(([name, value]) => ({ name, value })) }] });
+  return kept?.entries.length ? kept : undefined;
+}
+
+/** Runs in the page. A tab's name marks it as done, since signing out may clear the storage and must last. */
+function restore({ origin, entries }: TabStorage): void {
+  if (location.origin !== origin || window !== top || window.name) return;
+  window.name = 'intentwright';
+  for (const [name, value] of entries) sessionStorage.setItem(name, value);
+}
+
+export async function restoreTabStorage(context: BrowserContext, kept: TabStorage | undefined): Promise<void> {
+  if (kept) await context.addInitScript(restore, kept);
+}
