@@ -48,7 +48,7 @@ export function faultsIn({ answers, errors, held }: News, routeOf: (address: str
           severity: 'high',
           expected: 'No server error.',
           actual,
-          mark: request,
+          mark: type === 'document' ? undefined : request,
         },
       ];
     if ((status !== 404 && status !== 410) || method !== 'GET' || type === 'xhr' || type === 'fetch') return [];

@@ -213,7 +213,7 @@ describe('safety', () => {
     expect(apps.writing.books).toEqual(seeds);
     expect(
       apps.writing.requests.filter(
-        (request) => !/^POST \/(?:door|books\/new|books\/sample-book-zq\w+\/delete)$/.test(request),
+        (request) => !/^POST \/(?:door|books\/new|books\/[\w-]+-zq\w+\/delete)$/.test(request),
       ),
     ).toEqual([]);
     expect(

@@ -1,6 +1,7 @@
 /** The checks that a page has what it had when it was explored. */
 import type { Control, Scene } from '../../page/scene.js';
 import { expectControl, expectHeading, expectTexts, expectTotals, listCode } from '../checks.js';
+import { Misbehaviour } from '../findings.js';
 import { figureIn, formOfFigure, MONEY } from '../kit/amounts.js';
 import { appRows, cellOf, columnsOf, intactFault, listedFault, valuesIn } from '../kit/rows.js';
 import { isPager } from '../leads.js';
@@ -45,6 +46,9 @@ export async function expectContent(
   { isOfRecord = false, isFixed = true } = {},
 ): Promise<void> {
   const { scene } = take;
+  // What a page shows while its data fails to load is not what it should show.
+  const failure = take.last.faults.find(({ severity }) => severity === 'high');
+  if (failure) throw new Misbehaviour(failure);
   const known = new Set(textsIn(earlier));
   const isSteady = (text: string): boolean => known.has(text) && !EMPTY_STATE.test(text) && !TROUBLE.test(text);
   const headings = isFixed ? scene.headings.filter(isSteady) : scene.headings.slice(1).filter(isSteady);
