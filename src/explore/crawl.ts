@@ -1,7 +1,7 @@
 /** Walks an app breadth-first, through its links and through whatever its buttons open. It changes nothing. */
 import { clip } from '../page/text.js';
 import { Misbehaviour } from './findings.js';
-import { formsIn, loginFormIn, showForm } from './forms.js';
+import { formsIn, isText, loginFormIn, showForm } from './forms.js';
 import { leadsFrom, type Lead } from './leads.js';
 import { inTurns, OutOfTime, SessionEnded, type Screen, type Site } from './site.js';
 import { Tab } from './tab.js';
@@ -18,7 +18,7 @@ function catalogue({ screens, routes, generation }: Site): void {
   for (const [route, shown] of pages) {
     const forms = shown.flatMap(({ scene, at }) =>
       formsIn(scene, at)
-        .filter(({ fields }) => !fields[0]?.row)
+        .filter(({ fields, submit }) => !fields[0]?.row && (submit ?? fields.some(isText)))
         .map(showForm),
     );
     generation.place({

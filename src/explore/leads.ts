@@ -131,7 +131,8 @@ function buttonsIn(site: Site, screen: Screen, controls: Control[]): Lead[] {
   const buttons = controls
     .filter((control) => !control.href && !control.heads && !control.selected && !isPager(control))
     .filter(
-      (control) => !ofForms.has(control) && !isInDialogForm(control) && (!control.field || scene.lists.length > 0),
+      (control) =>
+        !ofForms.has(control) && !isInDialogForm(control) && (!control.field || (scene.lists[0]?.size ?? 0) > 1),
     )
     .filter((control) => isSafeButton(site, control))
     .map((control) => ({ screen, control, key: keyOf(control) }))

@@ -53,17 +53,21 @@ export class Routes {
 
   /** Links that stand in the same place in each row of a list lead to records. */
   #learnFrom(links: Control[], isRich: boolean, isMenu: boolean): void {
-    const paths = [...new Set(links.map(({ href = '' }) => routePattern(href)))].map(segmentsOf);
-    const columns = new Map<string, Set<string>>();
-    for (const path of paths)
+    const columns = new Map<string, Map<string, string>>();
+    for (const { href = '', row } of links) {
+      const path = segmentsOf(href);
       for (const i of path.keys()) {
         const template = joined(path.with(i, '\n'));
-        columns.set(template, (columns.get(template) ?? new Set<string>()).add(joined(path.slice(0, i + 1))));
+        // One for each row: a row's links to /kettle/stars and /kettle/forks are not two records.
+        const byRow = columns.get(template) ?? new Map<string, string>();
+        if (!byRow.has(row?.title ?? '')) byRow.set(row?.title ?? '', joined(path.slice(0, i + 1)));
+        columns.set(template, byRow);
       }
-    for (const [template, records] of columns) {
+    }
+    for (const [template, byRow] of columns) {
       const isNested = !template.startsWith('/\n') && !template.includes('*/\n');
-      const rows = new Set(links.map(({ row }) => row?.title)).size;
-      if (records.size > LONGEST_MENU || (isRich && (isNested || !isMenu) && records.size > 1 && rows > 1))
+      const records = new Set(byRow.values());
+      if (records.size > LONGEST_MENU || (isRich && (isNested || !isMenu) && records.size > 1))
         for (const record of records) this.#records.add(record);
     }
   }
@@ -86,6 +90,9 @@ export class Routes {
     const build = `${parent} ${buildOf(scene)}`;
     const alike = (this.#builds.get(build) ?? new Set<string>()).add(joined(segments));
     this.#builds.set(build, alike);
-    if (alike.size >= (parent === '/' ? LONGEST_MENU : ALIKE)) this.#collections.add(parent);
+    const isPlain =
+      parent === '/' || (scene.facts.length === 0 && !scene.controls.some(({ chrome, href }) => !chrome && !href));
+    if (alike.size >= (isPlain || segments.includes('*') || this.of(parent) !== parent ? LONGEST_MENU : ALIKE))
+      this.#collections.add(parent);
   }
 }

@@ -47,7 +47,9 @@ const PAYS = any(
 const ACCOUNT = any(
   'password|passphrase|two.factor|2fa|(?:api|ssh|gpg|access|deploy) (?:keys?|tokens?)|(?:delete|close|deactivate) (?:my |your )?account|sign.?up|register|invite|impersonate|revoke|unsubscribe',
 );
-const OPERATES = any('reset|purge|wipe|restart|reboot|shut ?down|deploy|migrat\\w+|import|export|download|print|sync');
+const OPERATES = any(
+  'reset|purge|wipe|restart|reboot|shut ?down|deploy|commit|merge|migrat\\w+|import|export|download|print|sync',
+);
 const PREFERENCE = any('language|locale|theme|dark|light mode|english|currency');
 const CHANGES = starts(
   `save|submit|send|update|apply|approve|reject|accept|decline|cancel|archive|restore|complete|finish|mark|toggle|enable|disable|
@@ -61,10 +63,13 @@ const SENSITIVE_PLACE =
   /^(?:settings?|preferences|security|billing|payments?|checkout|password|credentials|tokens?|keys|webhooks?|hooks|integrations|profile)$/;
 const CARD_FIELD = any('card ?(?:number|holder)|cv[cv]2?|security code|iban|routing number|account number|sort code');
 
+/** It acts on all records, or on many. */
+export const isWholesale = ({ name }: Pick<Control, 'name'>): boolean =>
+  DESTROYS.test(name) && WHOLESALE.test(name) && !/^\W*mark (?:as )?completed/i.test(name);
+
 /** No scenario touches it, even on a record of its own. */
-export const isOffLimits = ({ name }: Control): boolean =>
-  (DESTROYS.test(name) && WHOLESALE.test(name) && !/^\W*mark (?:as )?completed/i.test(name)) ||
-  [PAYS, ACCOUNT, OPERATES, PREFERENCE, SIGN_OUT].some((words) => words.test(name));
+export const isOffLimits = (control: Pick<Control, 'name'>): boolean =>
+  isWholesale(control) || [PAYS, ACCOUNT, OPERATES, PREFERENCE, SIGN_OUT].some((words) => words.test(control.name));
 
 /** It would change what is there, rather than show it. */
 export const changesData = ({ name }: Control): boolean => [CHANGES, DELETE, COLLECT].some((words) => words.test(name));

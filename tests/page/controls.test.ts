@@ -30,8 +30,8 @@ const reportsFile = `onchange="did(this.files[0].name)"`;
 
 pageCases('custom controls', {
   'a form with a field called labels': {
-    page: `<form onsubmit="return false"><input name="labels"><button data-does="save">Save</button></form>`,
-    steps: `await intent('click Save');`,
+    page: `<form onsubmit="return false"><input name="labels"><label>Name <input></label><button data-does="save">Save</button></form>`,
+    steps: `await intent('fill Name with Ada'); await intent('click Save');`,
     does: ['save'],
   },
   'a dropdown that fades out': {

@@ -24,7 +24,7 @@ import { OwnRecord } from '../record.js';
 import type { Screen, Site } from '../site.js';
 import { isAlike, textsIn } from '../tab.js';
 import type { Take } from '../take.js';
-import { COLLECT, DELETE } from '../words.js';
+import { COLLECT, DELETE, isOffLimits } from '../words.js';
 import { expectContent } from './content.js';
 
 interface Offer {
@@ -41,7 +41,7 @@ function offerOf(site: Site, screen: Screen, button: Control): Offer[] {
   const container = COLLECT.exec(button.name)?.[1]?.toLowerCase();
   const row = button.row && scene.lists[button.row.list]?.rows.find(({ title }) => title === button.row?.title);
   const title = row?.title ?? scene.headings[0];
-  if (!container || !title || button.disabled || site.avoids(button)) return [];
+  if (!container || !title || button.disabled || isOffLimits(button) || site.avoids(button)) return [];
   // What the container holds already is not the test's to remove.
   const isHeld = site.screens.some(
     (other) => wordsOf(other.at).includes(container) && textsIn(other.scene).includes(title),

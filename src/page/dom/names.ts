@@ -4,7 +4,7 @@ import type { NameSource } from '../types.js';
 import { adjacentLabel } from './adjacent.js';
 import { INPUT_BUTTON, linesOf, shownText, spokenText, textWith, toTheEye } from './content.js';
 import { FIELD, isControl, isToggle, roleOf } from './roles.js';
-import { attribute, isElement, memo, referredBy } from './tree.js';
+import { attribute, isElement, labelsOf, memo, referredBy } from './tree.js';
 import { styleOf } from './visible.js';
 
 export interface Name {
@@ -130,9 +130,7 @@ export function givenNames(element: Element): Name[] {
       1,
     );
   const wrapping = element.matches('[role]') && element.matches(FIELD) ? element.closest('label') : null;
-  // A form has each of its fields as a property, and one of them may be called "labels".
-  const labels = element.localName === 'form' ? undefined : (element as HTMLInputElement).labels;
-  for (const label of labels ?? (wrapping ? [wrapping] : [])) {
+  for (const label of labelsOf(element) ?? (wrapping ? [wrapping] : [])) {
     const own = textWith(label, (child) => (child === element ? '\n' : toTheEye(child)));
     add(own, 'label');
     add(labelText(label), 'label');

@@ -9,7 +9,7 @@ import { givenNames, mainName, type Name } from './names.js';
 import { titleOfRegion } from './regions.js';
 import { CELL, CLICKABLE, CONTROL, controlAround, FIELD, fitOf, REGIONS, roleOf } from './roles.js';
 import { columnOf } from './rows.js';
-import { all, attribute, contains, memo, type Region } from './tree.js';
+import { all, attribute, contains, labelsOf, memo, type Region } from './tree.js';
 import { wrongPlace } from './verify.js';
 
 const MOST_RIVALS = 64;
@@ -86,8 +86,7 @@ function shapeCode(element: Element): string {
 const leansOn = (target: Element, other: Element): boolean =>
   other !== target &&
   (contains(other, target) ||
-    (other.matches(FIELD) &&
-      (isNameless(other) || [...((other as HTMLInputElement).labels ?? [])].some((label) => label.contains(target)))));
+    (other.matches(FIELD) && (isNameless(other) || (labelsOf(other) ?? []).some((label) => label.contains(target)))));
 
 /** Rivals are recorded for the target's own document, so the controls of any other would all seem new. */
 function isDocumentOf({ frame }: Rivals, hasRival: boolean): boolean {

@@ -8,7 +8,7 @@ import { nameOf, OPENER, poolOf, reads, successors } from './rivals.js';
 import { FIELD, roleOf, ROW } from './roles.js';
 import { unitOf } from './rows.js';
 import { stateOf } from './state.js';
-import { attribute, closest, memo, type Region } from './tree.js';
+import { attribute, closest, labelsOf, memo, type Region } from './tree.js';
 import { virtualIn } from './virtual.js';
 import { isBlocked, isPresent, isVisible } from './visible.js';
 
@@ -120,7 +120,7 @@ export function survey(region: Region, request: Survey): Surveyed {
         : !isBlocked(element)
       : purpose === 'count'
         ? isPresent(element)
-        : [...((element as HTMLInputElement).labels ?? [])].some(isVisible) || roleOf(element) === 'file';
+        : (labelsOf(element) ?? []).some(isVisible) || roleOf(element) === 'file';
     const candidate = usable ? candidateOf(element, purpose) : undefined;
     if (!candidate || !tests.every((shows) => shows([candidate.name, candidate.context, candidate.holds].join('\n'))))
       continue;

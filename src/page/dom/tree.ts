@@ -23,6 +23,12 @@ export const isElement = (node: Node): node is Element => node.nodeType === Node
 
 export const attribute = (element: Element, name: string): string => element.getAttribute(name) ?? '';
 
+/** A form has each of its fields as a property, and one of them may be called "labels". */
+export function labelsOf(element: Element): HTMLLabelElement[] | undefined {
+  const { labels } = element as HTMLInputElement;
+  return labels && element.localName !== 'form' ? [...labels] : undefined;
+}
+
 export function parentOf(node: Node): Element | null {
   const { parentNode } = node;
   return (node as Element).assignedSlot ?? (parentNode instanceof ShadowRoot ? parentNode.host : node.parentElement);

@@ -8,7 +8,18 @@ import type { Wording } from '../types.js';
 import { INPUT_BUTTON } from './content.js';
 import { holdersOf } from './holders.js';
 import { roleOf } from './roles.js';
-import { all, attribute, childrenOf, closest, contains, isElement, lineage, memo, referredBy } from './tree.js';
+import {
+  all,
+  attribute,
+  childrenOf,
+  closest,
+  contains,
+  isElement,
+  labelsOf,
+  lineage,
+  memo,
+  referredBy,
+} from './tree.js';
 import { isVisible, styleOf } from './visible.js';
 
 export interface Way {
@@ -72,7 +83,7 @@ function contentName(element: Element, named: Element): string {
   return drawnBy(element, '::before') + parts.join('') + drawnBy(element, '::after');
 }
 
-const labelsOf = (element: Element): Element[] => [...((element as HTMLInputElement).labels ?? [])];
+const labelsOf = (element: Element): Element[] => labelsOf(element) ?? [];
 
 const ariaName = memo((element: Element): string => {
   const from = (labels: Element[]): string =>
