@@ -18,7 +18,7 @@ function outcomes(source) {
     checkThat: (_name, value) => seen.push(value),
     notCarriedOver: () => seen.push('gap'),
   };
-  const code = translated(source).code.replaceAll(': Json', '');
+  const code = translated(source).code.replace(/(?::| as) Json/g, '');
   new Function('run', 'expect', ...Object.keys(helpers), `'use strict';${code}`)(
     run,
     kitExpect,

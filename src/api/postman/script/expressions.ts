@@ -10,6 +10,8 @@ import { sandboxCall, sandboxValue } from './sandbox.js';
 
 type Member = Extract<Node, { type: 'MemberExpression' | 'OptionalMemberExpression' }>;
 
+/** In names: `pm.request.body.raw`. */
+const LONGEST_PATH = 4;
 const SECRET = /\{\{\$COLLECTION_/;
 
 /** "WhileStatement" as "The while statement". */
@@ -28,11 +30,12 @@ export const accessOf = (name: string, dot = '.'): string =>
 
 /** Whether a path is, or is within, a value that the script could read. */
 function startsAtValue(context: Context, node: Node): boolean {
-  const path = pathOf(context, node);
-  if (path === undefined) return true;
-  if (/^pm\.(?:response|request\.url|request\.body)$/.test(path)) return false;
-  const above = memberOf(node)?.object;
-  return sandboxValue(context, node, path) !== undefined || (above !== undefined && startsAtValue(context, above));
+  const parts = pathOf(context, node)?.split('.').slice(0, LONGEST_PATH);
+  if (!parts) return true;
+  const starts = parts.map((_, index) => parts.slice(0, index + 1).join('.'));
+  const start = starts.findLast((path) => sandboxValue(context, node, path) !== undefined);
+  // Postman's objects have more fields than ours.
+  return start !== undefined && !/^pm\.(?:response|request\.url|request\.body)$/.test(start);
 }
 
 function member(context: Context, node: Member): string {

@@ -25,7 +25,7 @@ export function translate(script: Script, options: Options): Translation {
     line = 1;
     const code = context.within(() => body(context, program), 0);
     // A script may do what the strict mode of a spec forbids, such as declare a name twice.
-    parseScript(`'use strict'; () => {\n${code.replaceAll(': Json', '')}\n}`);
+    parseScript(`'use strict'; () => {\n${code.replace(/(?::| as) Json/g, '')}\n}`);
     const isIdle = options.quiet && script.phase === 'after' && context.sets.size === 0 && !context.does.has('send');
     return Object.assign(context, { code: isIdle ? '' : code });
   } catch (error) {

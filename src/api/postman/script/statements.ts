@@ -133,7 +133,11 @@ function statement(context: Context, node: Node): string | string[] {
       return context.within(() => counting(context, node));
     case 'ForOfStatement':
     case 'ForInStatement': {
-      const over = `${node.type === 'ForOfStatement' ? 'of' : 'in'} ${operand(context, node.right)}`;
+      // The compiler takes the values of an object for unknown.
+      const isUnknown =
+        isCall(node.right) && /^Object\.(?:values|entries)$/.test(pathOf(context, node.right.callee) ?? '');
+      const cast = isUnknown ? context.typed('').replace(':', ' as') : '';
+      const over = `${node.type === 'ForOfStatement' ? 'of' : 'in'} ${operand(context, node.right)}${cast}`;
       return context.within(() => `for (${loopHead(context, node.left)} ${over}) ${block(context, node.body)}`);
     }
     case 'SwitchStatement': {
