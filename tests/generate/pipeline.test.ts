@@ -46,7 +46,7 @@ describe('the generate project, with a model', () => {
           save('the report opens', ['open /broken', 'expect "Report" is shown']),
           save('a note is added unannounced', ADDING.toSpliced(1, 0, 'reload'), UNIQUE),
         ],
-        [call('list_scenarios', { about: '/notes' })],
+        [call('list_scenarios', { about: '/notes' }), call('browser_steps', { steps: ['click Delete all'] })],
         [finish()],
       ],
     });
@@ -70,7 +70,7 @@ describe('the generate project, with a model', () => {
   test('tells the model the brief and the tests that exist, and keeps what it learnt', () => {
     const [{ system }] = model.asked[AUTHOR];
     for (const known of ['Cover the notes.', 'test: my own test', '/about']) expect(system).toContain(known);
-    expect(model.results(AUTHOR, 1)).toEqual(['/notes\n  test: Notes › a new note is listed']);
+    expect(model.results(AUTHOR, 1)).toEqual(['/notes\n  test: Notes › a new note is listed', expect.stringContaining('Refused: "Delete all" is left alone')]);
     expect(project.read('.intentwright/memory/ui_behavior.md')).toBe('- Nothing links to /notes.\n');
   });
 

@@ -7,6 +7,7 @@ import { linesOf } from '../../intent/prompts.js';
 import { clip } from '../../page/text.js';
 import { redact } from '../../redact/redactor.js';
 import { userNamed } from '../../scenario/fixture.js';
+import { loadSkills } from '../../skills/load.js';
 import type { Drafted, ScanResult } from '../../store/events.js';
 import { Run } from '../../store/run.js';
 import { prepare } from '../agents.js';
@@ -15,6 +16,7 @@ import type { Scene } from '../generate.js';
 import type { Unit } from '../units.js';
 import type { Work } from '../work.js';
 import { authoringFor, withScenarioTools } from './index.js';
+import { withLimits } from './limits.js';
 import { promptNamed } from './prompts.js';
 
 const LONGEST_KNOWLEDGE = 10_000;
@@ -73,7 +75,9 @@ export async function author(
       objectionTo: (scenario) => (work.isWanted(scenario) ? undefined : 'it covers nothing that lacks a test.'),
     },
   );
-  const { status, summary, tasks, disagreements } = await new Coordinator(withAuditTools(job, stage, drafter)).run(
+  const guidance = loadSkills(base.root).guidance.filter(({ agents }) => agents.includes('explore'));
+  const asked = [...prompts, ...guidance.map(({ body }) => body)].join('\n');
+  const { status, summary, tasks, disagreements } = await new Coordinator(withLimits(withAuditTools(job, stage, drafter), asked)).run(
     briefOf(unit, work),
   );
   const authored = { summary, tasks, disagreements, usage };
