@@ -17,7 +17,8 @@ const LOG_IN = /^(?:log|sign)[-_]?(?:in|on)(?:_check)?$|^(?:wp-login|authenticat
 const LOG_OUT = /^(?:log|sign)[-_]?(?:out|off)$/i;
 /** These are logins only when they carry credentials: an app may have sessions and tokens of other kinds. */
 const MAYBE_LOG_IN = /^(?:sessions?|token|auth|credentials)$/i;
-const GRAPHQL_NOISE = /"""(?:\\"""|[^])*?"""|"(?:\\.|[^"\\\n\r])*"|#[^\n\r]*/g;
+/** A string that is never closed counts too, or it would be scanned again from each quote in it. */
+const GRAPHQL_NOISE = /"""(?:\\"""|[^])*?(?:"""|$)|"(?:\\.|[^"\\\n\r])*"?|#[^\n\r]*/g;
 
 /** Without an extension such as `.php`. */
 const lastSegment = ({ pathname }: URL): string =>
@@ -61,7 +62,11 @@ export function isLogin(request: Outgoing): boolean {
   return methodOf(request) === 'POST' && (LOG_IN.test(name) || (MAYBE_LOG_IN.test(name) && hasCredentials));
 }
 
-export const isLogout = ({ url }: Outgoing): boolean => LOG_OUT.test(lastSegment(url));
+/** `DELETE /sessions` might remove records of another kind, so only the caller's one session counts. */
+export const isLogout = (request: Outgoing): boolean =>
+  LOG_OUT.test(lastSegment(request.url)) ||
+  (methodOf(request) === 'DELETE' &&
+    /^(?:\/(?:api|v\d+|auth))*\/(?:session|sessions\/current)\/?$/i.test(request.url.pathname));
 
 /** Any other endpoint might ignore a body that only looks like a query, and act. */
 export const isGraphQLEndpoint = ({ url }: Outgoing): boolean => /^(?:graphql|gql)$/i.test(lastSegment(url));

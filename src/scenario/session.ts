@@ -1,9 +1,13 @@
 /** The sessions that generated tests start from. They are kept in memory, so no cookie reaches a file. */
 import type { Browser, BrowserContext } from '@playwright/test';
 import type { Run } from '../store/run.js';
-import type { Target, User } from './target.js';
+import { restoreTabStorage, tabStorageOf, type TabStorage } from './tab-storage.js';
+import type { State, Target, User } from './target.js';
 
-type State = NonNullable<User['state']>;
+interface Login {
+  state: State;
+  tab?: TabStorage;
+}
 
 /** Shorter than any session that an app is likely to give. */
 const REUSED_MS = 5 * 60_000;
@@ -11,16 +15,17 @@ const REUSED_MS = 5 * 60_000;
 const MOST_FAILURES = 2;
 const FAILURES = 'failed-logins';
 
-const shared = new Map<string, { state: State; made: number }>();
+const shared = new Map<string, Login & { made: number }>();
 
-async function signIn(browser: Browser, target: Target, { name }: User, run: Run): Promise<State> {
+async function signIn(browser: Browser, target: Target, { name }: User, run: Run): Promise<Login> {
   const who = `${name} ${target.baseURL}`;
   const failures = run.read<[who: string, why: string]>(FAILURES).filter(([other]) => other === who);
   if (failures.length >= MOST_FAILURES) throw new Error(failures[0]?.[1]);
   const { Visitors } = await import('./visitor.js');
   const visitors = new Visitors(browser, target, []);
   try {
-    return await (await visitors.signedIn(name)).context.storageState({ indexedDB: true });
+    const { context } = await visitors.signedIn(name);
+    return { tab: await tabStorageOf(context), state: await context.storageState({ indexedDB: true }) };
   } catch (error) {
     run.append(FAILURES, [who, (error as Error).message]);
     throw error;
@@ -38,17 +43,19 @@ interface Entry {
   own: boolean;
 }
 
-async function stateOf({ browser, target, user, run, own }: Entry): Promise<State> {
-  if (user.state || !user.password) return user.state ?? { cookies: [], origins: [] };
+async function loginOf({ browser, target, user, run, own }: Entry): Promise<Login> {
+  if (user.state || !user.password) return { state: user.state ?? { cookies: [], origins: [] } };
   const key = `${user.name} ${target.baseURL}`;
   const known = shared.get(key);
-  if (!own && known && Date.now() - known.made < REUSED_MS) return known.state;
-  const state = await signIn(browser, target, user, run);
-  if (!own) shared.set(key, { state, made: Date.now() });
-  return state;
+  if (!own && known && Date.now() - known.made < REUSED_MS) return known;
+  const login = await signIn(browser, target, user, run);
+  if (!own) shared.set(key, { ...login, made: Date.now() });
+  return login;
 }
 
 /** Replaces whatever session the context has with the user's. */
 export async function enter(context: BrowserContext, entry: Entry): Promise<void> {
-  await context.setStorageState(await stateOf(entry));
+  const { state, tab } = await loginOf(entry);
+  await context.setStorageState(state);
+  await restoreTabStorage(context, tab);
 }

@@ -24,6 +24,7 @@ test.each([
   ['POST /user/login'],
   ['POST /users/sign_in'],
   ['POST /logout'],
+  ['DELETE /api/v1/session'],
   ['POST /api/sessions', { email: 'a', password: 'b' }],
   ['POST /api/books/search'],
   ['POST /graphql', { query: 'query Q($a: In = { b: "} mutation {" }) { mutation { id } } # mutation' }],
@@ -32,6 +33,8 @@ test.each([
 
 test.each([
   ['PUT /orders/1'],
+  ['DELETE /api/sessions'],
+  ['DELETE /courses/1/session'],
   ['GET /orders/1/cancel'],
   ['GET /orders/1/%64elete'],
   ['GET /deleteItem.php?id=1'],

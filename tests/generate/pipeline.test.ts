@@ -70,7 +70,10 @@ describe('the generate project, with a model', () => {
   test('tells the model the brief and the tests that exist, and keeps what it learnt', () => {
     const [{ system }] = model.asked[AUTHOR];
     for (const known of ['Cover the notes.', 'test: my own test', '/about']) expect(system).toContain(known);
-    expect(model.results(AUTHOR, 1)).toEqual(['/notes\n  test: Notes › a new note is listed', expect.stringContaining('Refused: "Delete all" is left alone')]);
+    expect(model.results(AUTHOR, 1)).toEqual([
+      '/notes\n  test: Notes › a new note is listed',
+      expect.stringContaining('Refused: "Delete all" is left alone'),
+    ]);
     expect(project.read('.intentwright/memory/ui_behavior.md')).toBe('- Nothing links to /notes.\n');
   });
 

@@ -77,9 +77,9 @@ export async function author(
   );
   const guidance = loadSkills(base.root).guidance.filter(({ agents }) => agents.includes('explore'));
   const asked = [...prompts, ...guidance.map(({ body }) => body)].join('\n');
-  const { status, summary, tasks, disagreements } = await new Coordinator(withLimits(withAuditTools(job, stage, drafter), asked)).run(
-    briefOf(unit, work),
-  );
+  const { status, summary, tasks, disagreements } = await new Coordinator(
+    withLimits(withAuditTools(job, stage, drafter), asked),
+  ).run(briefOf(unit, work));
   const authored = { summary, tasks, disagreements, usage };
   if (status === 'failed') generation.cutShort(`The model could not add scenarios. ${summary}`);
   if (status === 'done' || status === 'incomplete')

@@ -9,7 +9,7 @@ import { wordsOf } from '../../page/text.js';
 function clickedIn(step: string): string[] {
   const template = lift(step);
   return (parseActions(template) ?? []).flatMap(({ verb, target }) =>
-    target && /click|press/.test(verb) && !/^(?:textbox|field)$/.test(target.main.kind ?? '')
+    target && verb.endsWith('click') && target.main.kind !== 'field'
       ? plainText(template, target.main.name ?? target.phrase)
       : [],
   );
