@@ -15,7 +15,7 @@ import { JUNK } from './kit/rows.js';
 const MOST_WORDS = 10;
 const MONTHS = 'jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|january|february|march|april|june|july|august|september';
 const VARIES = new RegExp(
-  String.raw`(?:\S*[\d@]\S*(?: \p{Ll}+s?(?<!was|has|is|been)\b)?|\b(?:${MONTHS}|october|november|december|(?:mon|tues|wednes|thurs|fri|satur|sun|to|yester)day|tomorrow|(?:\w+ ){0,2}ago|just now|good (?:morning|afternoon|evening|night))\b)`,
+  String.raw`(?:\S*[\d@]\S*(?: \p{Ll}+s?(?<!was|has|is|been)\b)?|\b(?:${MONTHS}|october|november|december|(?:mon|tues|wednes|thurs|fri|satur|sun|to|yester)day|tomorrow|(?:\w+ ){0,2}ago|(?:just )?now|good (?:morning|afternoon|evening|night))\b)`,
   'giu',
 );
 /** A restyled page may punctuate otherwise. */

@@ -83,8 +83,6 @@ function contentName(element: Element, named: Element): string {
   return drawnBy(element, '::before') + parts.join('') + drawnBy(element, '::after');
 }
 
-const labelsOf = (element: Element): Element[] => labelsOf(element) ?? [];
-
 const ariaName = memo((element: Element): string => {
   const from = (labels: Element[]): string =>
     tidy(labels.map((label) => attribute(label, 'aria-label') || contentName(label, element)).join(' '));
@@ -92,7 +90,9 @@ const ariaName = memo((element: Element): string => {
   return tidy(
     from(referredBy(element, 'aria-labelledby')) ||
       attribute(element, 'aria-label').trim() ||
-      (element.matches(INPUT_BUTTON) ? attribute(element, 'value') : from([...labelsOf(element), ...caption])) ||
+      (element.matches(INPUT_BUTTON)
+        ? attribute(element, 'value')
+        : from([...(labelsOf(element) ?? []), ...caption])) ||
       attribute(element, 'alt') ||
       (NAMED_BY_CONTENT.test(ariaRole(element) ?? '') ? contentName(element, element).trim() : '') ||
       attribute(element, 'title') ||
@@ -171,7 +171,9 @@ export function byLabel(wording: Wording, fit: Fit): Way {
   const label = matcher(wording, fit);
   const texts = (element: Element): string[] => {
     const [referred, own] = [referredBy(element, 'aria-labelledby'), attribute(element, 'aria-label')];
-    return referred.length === 0 && own.trim() ? [own] : (referred[0] ? referred : labelsOf(element)).map(textOf);
+    return referred.length === 0 && own.trim()
+      ? [own]
+      : (referred[0] ? referred : (labelsOf(element) ?? [])).map(textOf);
   };
   return { code: call('getByLabel', label), pool: around(wording), test: (element) => texts(element).some(label.test) };
 }
