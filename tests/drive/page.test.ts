@@ -47,7 +47,7 @@ test('a run started from the page shows in the stream, the runs and the causes',
   await page.getByLabel('Environment').selectOption('staging');
   await page.getByLabel('Tags').fill('@sum');
   await page.getByRole('button', { name: 'Run', exact: true }).click();
-  await sees(region('Events')).toContainText(/run queued.*run running.*failed: adds up <img.*run failed/);
+  await sees(region('Events')).toContainText(/run queued.*run started.*failed: adds up <img.*run failed/);
   await sees(region('Runs').getByRole('row').last()).toContainText(/staging.*failed/s);
   await sees(region('Last run')).toContainText(`adds up ${MARKUP}`);
   expect(suite.ran()).toEqual([`adds up ${MARKUP} staging`]);

@@ -16,6 +16,9 @@ const linesFor = (finding: Finding, i: number): string[] => [
   ...finding.steps.map((step, n) => `   ${n === 0 ? 'steps:' : '      '}    ${step}`),
 ];
 
+const causeLine = ({ classification, count, title, reason }: Cause): string =>
+  `${NAMES[classification]}, ${counted(count, 'failure')}: ${reason.includes(title) ? reason : `${title}. ${reason}`}`;
+
 function section(title: string, items: string[]): string[] {
   const more = items.length > MOST_ITEMS ? [`and ${items.length - MOST_ITEMS} more`] : [];
   return items.length > 0
@@ -31,12 +34,7 @@ export function linesOfResult(result: ScanResult & { causes?: Cause[] }): string
   const untold = tasks.filter((task) => !hasSummedUp || task.status !== 'done');
   return [
     ...summary.split('\n'),
-    ...section(
-      'Causes',
-      causes.map(
-        (one) => `${NAMES[one.classification]}, ${counted(one.count, 'failure')}: ${one.title}. ${one.reason}`,
-      ),
-    ),
+    ...section('Causes', causes.map(causeLine)),
     ...section('Drafts written', drafts?.written.map(({ title, file, state }) => `${title} (${file}, ${state})`) ?? []),
     ...section('Drafts dropped', drafts?.dropped.map(({ what, reason }) => `${what}: ${reason}`) ?? []),
     ...findings.flatMap(linesFor),

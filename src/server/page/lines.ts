@@ -3,6 +3,8 @@ import { lineOf, type Line } from '../../scans/talk/progress.js';
 import type { FeedEvent } from '../feed.js';
 
 export function streamLine(event: FeedEvent): Line | undefined {
+  // The scan says so itself.
+  if (event.type === 'run.started') return undefined;
   if ('run' in event) {
     const { status, schedule, trigger, environment, summary = '' } = event.run;
     const tone = status === 'passed' ? 'good' : status === 'failed' || status === 'error' ? 'bad' : 'info';
