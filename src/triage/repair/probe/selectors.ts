@@ -45,7 +45,8 @@ function variantsOf(token: Token, values: string[], { use }: Break): Variant[] {
   });
   // An assertion that names less is weaker. An action is the same if it still has just one element to act on.
   const mayDrop = use === 'action' && !saysState(token.value);
-  const [grade, rank] = tellingWords(token.value).length > 0 ? (['loose', DROPPED] as const) : (['close', 0] as const);
+  const grade = tellingWords(token.value).length > 0 ? 'loose' : 'close';
+  const rank = grade === 'close' && token.isLast ? 0 : DROPPED;
   const dropped: Variant = { pairs: [[token.written, '']], grade, rank, words: [] };
   return [...best(renames, MOST_RENAMES), ...(mayDrop ? [dropped] : [])];
 }
