@@ -55,7 +55,7 @@ export async function run({ root, args }: Context): Promise<number> {
   const { grep, priority } = values;
   const odd = priority?.find((name) => !PRIORITIES.some((known) => known === name));
   if (odd !== undefined) throw new Error(`--priority is "${odd}". It must be one of ${PRIORITIES.join(', ')}.`);
-  const all = listDrafts(root);
+  const all = listDrafts(root, (warning) => console.error(printable(`warning: ${warning}`)));
   const drafts = [...new Set(positionals.length > 0 ? positionals.flatMap((name) => named(root, all, name)) : all)]
     .filter(({ title }) => title.toLowerCase().includes(grep?.toLowerCase() ?? ''))
     .filter((draft) => !priority || priority.includes(draft.priority ?? ''));

@@ -13,8 +13,11 @@ import { detailOf, itemsOf, specsIn, testsIn, writtenTests, type Spec, type Writ
 const OF_DRAFTS = [DRAFT, UNVERIFIED, FAILING];
 const IN_TITLE = new RegExp(`\\s+${DRAFT}(?=[\\s'"\`])|(?<=['"\`])${DRAFT}\\s+`, 'g');
 
-export const listDrafts = (root: string): WrittenTest[] =>
-  writtenTests(specsIn(root).filter(({ text }) => text.includes(DRAFT))).filter(({ tags }) => tags.includes(DRAFT));
+export const listDrafts = (root: string, unread?: (warning: string) => void): WrittenTest[] =>
+  writtenTests(
+    specsIn(root).filter(({ text }) => text.includes(DRAFT)),
+    unread,
+  ).filter(({ tags }) => tags.includes(DRAFT));
 
 /** Removes some items of a list, each with the comma that joins it to one that stays. */
 function dropFrom(edits: MagicString, items: Node[], gone: Node[]): void {

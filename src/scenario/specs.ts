@@ -85,12 +85,13 @@ export function testsIn({ file, text }: Spec): { test: WrittenTest; call: Call }
     });
 }
 
-/** Those of the files that declare tests and parse. Playwright is the one to report a file that does not. */
-export const writtenTests = (specs: Spec[]): WrittenTest[] =>
+/** `unread` hears of each file that does not parse. */
+export const writtenTests = (specs: Spec[], unread?: (warning: string) => void): WrittenTest[] =>
   specs.flatMap((spec) => {
     try {
       return /\b(?:test|it)[(.]/.test(spec.text) ? testsIn(spec).map(({ test }) => test) : [];
-    } catch {
+    } catch (error) {
+      unread?.(`${spec.file} was passed over, since it cannot be parsed: ${((error as Error).cause as Error).message}`);
       return [];
     }
   });
