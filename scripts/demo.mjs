@@ -7,7 +7,9 @@ import { pathToFileURL } from 'node:url';
 
 const root = path.join(import.meta.dirname, '..');
 const folder = path.join(root, 'intentwright-report');
-const playwright = createRequire(import.meta.url).resolve('@playwright/test/cli');
+const require = createRequire(import.meta.url);
+const playwright = require.resolve('@playwright/test/cli');
+const intentwright = path.join(require.resolve('intentwright/package.json'), '../dist/cli.js');
 // The demo needs no model, and its staged failures do not belong in a CI job's summary.
 const env = { ...process.env, INTENTWRIGHT_TRIGGER: 'demo', INTENTWRIGHT_MODEL: 'off', GITHUB_STEP_SUMMARY: '' };
 
@@ -37,7 +39,7 @@ function runTests(projects, more) {
 }
 
 function hasPassedBefore() {
-  const args = ['dist/cli.js', 'findings', 'runs', '--trigger', 'demo', '--json'];
+  const args = [intentwright, 'findings', 'runs', '--trigger', 'demo', '--json'];
   const { status, stdout } = spawnSync(process.execPath, args, { cwd: root });
   return status === 0 && JSON.parse(stdout).runs.some((run) => run.status === 'passed');
 }

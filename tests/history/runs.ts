@@ -4,7 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeEach, vi } from 'vitest';
 
-export { causeOf, runOf } from '../../bench/history/runs.mjs';
+export { causeOf, runOf } from './classified.ts';
 
 const made = [];
 

@@ -94,7 +94,7 @@ function recorder(root, runs) {
   const script = path.join(root, 'record.mjs');
   if (!fs.existsSync(script)) {
     const contents = `import { compose } from './src/report/compose.ts';
-      import { runOf } from './bench/history/runs.mjs';
+      import { runOf } from './tests/history/classified.ts';
       for (let i = 0; i < Number(process.argv[2]); i++) {
         await compose(process.cwd(), ...runOf(${JSON.stringify(FAILING)}));
         process.stdout.write('.');
