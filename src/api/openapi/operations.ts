@@ -130,7 +130,7 @@ function outcomeOf(response: Node, operation: Node, { top, schemas }: Reader): O
   return {
     description: textIn(response.description) ?? '',
     mediaTypes,
-    schema: schema?.format === 'binary' ? undefined : schema,
+    schema: schema?.format === 'binary' || Object.keys(schema ?? {}).length === 0 ? undefined : schema,
   };
 }
 

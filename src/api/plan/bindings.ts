@@ -3,7 +3,17 @@ import type { Endpoint, Parameter } from '../contract.js';
 import { Call, Ref, type Value } from '../steps.js';
 import { nounOf } from '../words.js';
 import { fixedValue, keyIn, namerOf, valuesFrom } from './keys.js';
-import { isBeneath, isItemPath, patternOf, resourceOf, slotsOf, subjectOf, type Slot } from './paths.js';
+import {
+  isBeneath,
+  isItemPath,
+  lastWordsOf,
+  patternOf,
+  resourceOf,
+  searchedIn,
+  slotsOf,
+  subjectOf,
+  type Slot,
+} from './paths.js';
 import { namesakesOf, type Found } from './records.js';
 import { holdersOf, listsOf, makersOf, namesUser, recordsFrom, usernamesOf } from './sources.js';
 import { joined, stepsOf, type Binding, type Planning } from './types.js';
@@ -83,6 +93,17 @@ class Filler {
         yield this.#binding(values, owned, record);
   }
 
+  async *#searched(): Bindings {
+    const collection = searchedIn(this.#slot);
+    const maker = collection === undefined ? undefined : this.#planning.paths.at('POST', collection);
+    const field = lastWordsOf(this.#slot.collection).replace(/^by[-_]?/i, '');
+    for await (const record of recordsFrom(this.#planning, maker ? [maker] : [])) {
+      const { value } = record.fields.find(({ name, within }) => !within && nounOf(name) === nounOf(field)) ?? {};
+      // Only a value that the test made up is sure to be no other record's.
+      yield* this.#only(value, record.by?.sent?.fields[field] instanceof Call, record);
+    }
+  }
+
   *#newName(): Generator<Binding> {
     const [planning, { name: words, schema }, parent] = [this.#planning, this.#key, this.#parent];
     const name = planning.name(words);
@@ -149,6 +170,7 @@ class Filler {
     const list = planning.paths.at('GET', slot.collection) ?? planning.paths.at('GET', `${slot.collection}s`);
     // The signed-in user may well be on a list of members.
     const lists = list && namer !== endpoint && !(isUser && parent.owned) ? [list] : [];
+    yield* this.#searched();
     if (parent.owned) yield* this.#from(lists, true);
     // A record of the test's may be linked to another of its own, or to the account. It makes no third its own.
     const isOurs = (noun: string): boolean =>

@@ -1,7 +1,7 @@
 /** What the paths of an API say about its resources. Pure. */
 import type { Contract, Endpoint, Method, Parameter } from '../contract.js';
 import { nameIn, successOf } from '../shape.js';
-import { nounOf } from '../words.js';
+import { nameWords, nounOf } from '../words.js';
 
 const MAKES = /^(?:new|create|add)$/i;
 const KEY_WORD = /(?:^| )(?:u?u?id|guid|pk|key|name|slug|number|index|code)$/;
@@ -43,6 +43,14 @@ export const collectionOf = (path: string): string =>
   (MAKES.test(lastWordsOf(path)) && !isItemPath(path) ? path.replace(/\/[^/]+\/?$/, '') : path).replace(/\/$/, '');
 
 export const resourceOf = (path: string): string => nounOf(lastWordsOf(collectionOf(path)));
+
+/** For `/users/name/{name}` or `/users/by-name/{name}`, the collection in which a field other than the key is looked up. */
+export function searchedIn({ collection, parameters }: Slot): string | undefined {
+  const [, outer, field = ''] = /^(.*\/[^/{}]+)\/(?:by[-_]?)?([^/]+)$/i.exec(collection) ?? [];
+  return parameters.length === 1 && nameWords(parameters[0]?.name ?? '').at(-1) === field.toLowerCase()
+    ? outer
+    : undefined;
+}
 
 /** What `productId` or `repo_name` is the key of. Nothing for `id`. */
 export const subjectOf = (name: string): string => nounOf(name).replace(KEY_WORD, '');

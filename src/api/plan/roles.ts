@@ -7,7 +7,7 @@ import { collectionOf, isItemPath, lastWordsOf, type Paths } from './paths.js';
 export type Role = 'read' | 'login' | 'calculate' | 'create' | 'update' | 'delete' | 'act';
 
 const CALCULATES =
-  /^(?:search|find|query|lookup|filter|count|list|paginate|render|preview|validate|check|convert|calculate|estimate|parse|echo|translate)s?$/;
+  /^(?:search|find|query|lookup|filter|read|get|retrieve|compute|count|list|paginate|render|preview|validate|check|convert|calculate|estimate|parse|echo|translate)s?$/;
 const SWEEPS =
   /\b(?:reset|purge|flush|shutdown|restart|reboot|reload|sync|import|migrate|restore|rotate|regenerate|bulk|batch|all|settings|preferences|permissions)\b/;
 const MOVES = /\b(?:transfer|rename|move)\b/;
@@ -21,14 +21,22 @@ const asRequest = ({ method, path }: Endpoint): { method: string; url: URL } => 
 export function roleOf(endpoint: Endpoint, contract: Contract, paths: Paths): Role {
   const { method, path, summary = '' } = endpoint;
   const words = nameWords(lastWordsOf(path));
-  const isAction = looksLikeAction(asRequest(endpoint));
+  const hasItems = (at: string): boolean => (['GET', 'DELETE'] as const).some((one) => paths.at(one, `${at}/{id}`));
+  // "block_types" sounds like an action, but not where records can be added to it and fetched from it.
+  const parts = path.split('/').filter((_part, index, all) => {
+    const at = all.slice(0, index + 1).join('/');
+    return index === 0 || !(paths.at('POST', at) && hasItems(at));
+  });
+  const isAction = looksLikeAction(asRequest({ ...endpoint, path: parts.join('/') }));
   if (method === 'DELETE') return 'delete';
   if (method === 'PUT' || method === 'PATCH') return 'update';
   if (method !== 'POST') return isAction ? 'act' : 'read';
   if (path === contract.login?.path) return 'login';
   if (isItemPath(path) || isAction || SWEEPS.test(words.join(' '))) return 'act';
-  const hasItems = (['GET', 'DELETE'] as const).some((one) => paths.at(one, `${collectionOf(path)}/{id}`));
-  const isMade = hasItems || statusesOf(endpoint, 2).includes(201) || collectionOf(path) !== path.replace(/\/$/, '');
+  const isMade =
+    hasItems(collectionOf(path)) ||
+    statusesOf(endpoint, 2).includes(201) ||
+    collectionOf(path) !== path.replace(/\/$/, '');
   if (!isMade && [words[0], nameWords(summary)[0]].some((word) => CALCULATES.test(word ?? ''))) return 'calculate';
   return isMade || words.some((word, index) => index === words.length - 1 && singular(word) !== word)
     ? 'create'
