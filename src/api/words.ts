@@ -15,6 +15,7 @@ export function singular(word: string): string {
   if (/(?:ss|us|sis|news|series|alias)$/.test(word) || word.length < 3) return word;
   return word
     .replace(/ies$/, 'y')
+    .replace(/(?<=[aeo]l)ves$/, 'f')
     .replace(/(?<=ss|x|[^a]ch|oach|sh|status|alias)es$/, '')
     .replace(/(?<!s|statu|alia)s$/, '');
 }

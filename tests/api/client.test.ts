@@ -1,6 +1,6 @@
 // The client of API specs: addresses, parameter styles, bodies and auth profiles.
 import { text } from 'node:stream/consumers';
-import { chromium, request } from '@playwright/test';
+import { chromium, request, selectors } from '@playwright/test';
 import { afterAll, describe, expect, test } from 'vitest';
 import { launchOptions } from '../../scripts/browser.mjs';
 import { addressOf } from '../../src/api/runtime/address.ts';
@@ -30,6 +30,8 @@ const { url } = await listen(async (incoming, response) => {
   );
 });
 
+// A worker's fixture does this for a spec.
+await selectors.register('intent', { path: `${import.meta.dirname}/../../dist/engine.js` }, { contentScript: true });
 let browser;
 afterAll(() => browser?.close());
 const open = (target, contract) =>

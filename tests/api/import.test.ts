@@ -103,7 +103,7 @@ test('without writes, a served document gives drafts that only read, and a model
     steps,
   });
   const turns = [
-    [['invoke_skill', { skill: 'api-author', brief: 'Test that the first shelf is open.' }]],
+    [['invoke_skill', { skill_id: 'api-author', brief: 'Test that the first shelf is open.' }]],
     [['list_endpoints', { about: 'shelves' }]],
     [
       [
@@ -136,13 +136,11 @@ test('without writes, a served document gives drafts that only read, and a model
     ],
   ];
   const model = await scriptedModel(({ response }) => {
-    const calls = (turns.shift() ?? [['finish', { status: 'done', summary: 'One rule has a test.' }]]).map(
-      ([name, input], at) => ({
-        id: `c${turns.length}${at}`,
-        type: 'function',
-        function: { name, arguments: JSON.stringify(input) },
-      }),
-    );
+    const calls = (turns.shift() ?? [['finish', { summary: 'One rule has a test.' }]]).map(([name, input], at) => ({
+      id: `c${turns.length}${at}`,
+      type: 'function',
+      function: { name, arguments: JSON.stringify(input) },
+    }));
     const message = { role: 'assistant', content: '', tool_calls: calls };
     response
       .writeHead(200, { 'content-type': 'application/json' })

@@ -91,6 +91,15 @@ export async function resolveReferences(
   remote?: Remote,
 ): Promise<(ref: string) => unknown> {
   const documents = new Map([[top.url, top]]);
+  const aliases = new Map<string, string>();
+  // The library would encode a URL's escapes a second time, so it knows each document by a plain address.
+  const aliasOf = (url: string): string => {
+    const alias =
+      aliases.get(url) ??
+      `http://documents.invalid/${aliases.size}/${path.posix.basename(url).replace(/[^\w.-]/g, '_')}`;
+    aliases.set(url, alias);
+    return alias;
+  };
   const first = new Map<string, Reference>();
   for (const document of documents.values()) {
     const { references, named } = survey(document);
@@ -103,8 +112,8 @@ export async function resolveReferences(
         delete node.$ref;
         continue;
       }
-      node.$ref = url.href;
-      if (!first.has(url.href) && !isAside) first.set(url.href, reference);
+      const ref = (node.$ref = aliasOf(file) + url.hash);
+      if (!first.has(ref) && !isAside) first.set(ref, reference);
       if (documents.has(file)) continue;
       const objection = objectionTo(url, root, remote);
       if (objection) throw refusal(reference, objection);
@@ -116,8 +125,8 @@ export async function resolveReferences(
     }
   }
   // The library is handed what has passed the checks above, and can read nothing itself.
-  const byAddress = new Map([...documents].map(([url, { data }]) => [decodeURI(url), data]));
-  const checked = { order: 1, canRead: true, read: ({ url }: FileInfo) => ({ data: byAddress.get(decodeURI(url)) }) };
+  const byAddress = new Map([...documents].map(([url, { data }]) => [aliasOf(url), data]));
+  const checked = { order: 1, canRead: true, read: ({ url }: FileInfo) => ({ data: byAddress.get(url) }) };
   const given = {
     order: 1,
     canParse: true,
@@ -126,7 +135,7 @@ export async function resolveReferences(
   };
   const options = { resolve: { file: false, http: false, checked }, parse: { given } } as never;
   const parser = new $RefParser();
-  await parser.resolve(top.url, options);
+  await parser.resolve(aliasOf(top.url), options);
   const targets = new Map<string, unknown>();
   const targetOf = (ref: string): unknown => {
     try {
@@ -139,7 +148,7 @@ export async function resolveReferences(
   for (const [ref, reference] of first) {
     const target = targetOf(ref);
     if (!isRecord(target) && !Array.isArray(target) && typeof target !== 'boolean')
-      throw refusal(reference, 'leads to nothing. Is the document complete?');
+      throw refusal(reference, 'leads to nothing, as if the document were cut off');
   }
   return targetOf;
 }

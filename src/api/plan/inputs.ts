@@ -20,7 +20,9 @@ function wrapperOf({ sampler }: Sampling, { body, path }: Endpoint): [string, Sh
   if (body?.encoding !== 'json') return undefined;
   const [fields, { required = [] }] = [sampler.fieldsOf(body.schema), sampler.shape(body.schema)];
   const isWrapper = ([name, { type }]: [string, Shape]): boolean =>
-    type === 'object' && ['data', resourceOf(path)].includes(nounOf(name)) && required.every((one) => one === name);
+    type === 'object' &&
+    (['data', resourceOf(path)].includes(nounOf(name)) || (fields.length === 1 && required.length === 1)) &&
+    required.every((one) => one === name);
   return fields.length <= 2 ? fields.find(isWrapper) : undefined;
 }
 
