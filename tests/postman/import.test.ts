@@ -210,6 +210,19 @@ test('an auth that cannot be carried over is listed, and fails the test', () => 
   expect(code).toContain("run.notCarriedOver('Auth of the type awsv4')");
 });
 
+test('a script or a body of an unknown kind is not passed over', () => {
+  const event = [
+    { listen: 'tests', script: { exec: ['x'] } },
+    { listen: 'test', script: { src: 'a.js' } },
+  ];
+  const { listed } = imported({ ...of([ok('a', 'POST {{u}}/a', { body: { mode: 'binary' } })]), event });
+  expect(listed.map((line) => line.split('.')[0])).toEqual([
+    'a: A script for the unknown event "tests"',
+    'a: A script that is kept at another address',
+    "a: A body of the mode 'binary'",
+  ]);
+});
+
 test('variables that grow without end are refused', () => {
   expect(() => filled('{{a}}', () => '{{a}}'.repeat(10))).toThrow('{{a}} expands to more than 10 MB.');
 });

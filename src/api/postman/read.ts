@@ -9,7 +9,10 @@ import type { Collection, Document, Item, Scope, Script, Source, Variable } from
 
 const MOST_REQUESTS = 5000;
 const MOST_LEVELS = 32;
-const PHASES: Record<string, Script['phase']> = { prerequest: 'before', test: 'after' };
+const PHASES = new Map<string, Script['phase']>([
+  ['prerequest', 'before'],
+  ['test', 'after'],
+]);
 
 /** What a folder hands down. */
 interface Inherited {
@@ -18,6 +21,7 @@ interface Inherited {
   auth: format.WrittenAuth;
   behaviour: format.WrittenItem['protocolProfileBehavior'];
   notes: string[];
+  gaps: string[];
 }
 
 const nameOf = (written: unknown): string => clip(tidy(format.textOf(written).replace(/\p{Cc}/gu, ' ')), 200);
@@ -59,20 +63,26 @@ const variablesIn = (scope: Scope, document: Document | undefined): Variable[] =
     ? variablesOf(scope, checked(format.variablesFile, unwrapped(document.data, scope), document.file, '').values)
     : [];
 
-function scriptsOf({ event }: format.WrittenItem, owner: string | undefined): Script[] {
-  return (event ?? []).flatMap(({ listen, script, disabled }) => {
-    const phase = Object.hasOwn(PHASES, listen ?? '') ? PHASES[listen ?? ''] : undefined;
-    const source = [typeof script === 'string' ? script : script?.exec].flat().join('\n');
-    return phase && !disabled && source.trim() ? { phase, owner, source } : [];
+/** The scripts of an item, and as a text each that cannot be placed. */
+function scriptsOf({ event }: format.WrittenItem, owner: string | undefined): (Script | string)[] {
+  return (event ?? []).flatMap(({ listen, script, disabled }): Script | string | [] => {
+    const phase = PHASES.get(listen ?? '');
+    const { exec, src } = typeof script === 'string' ? { exec: script, src: undefined } : (script ?? {});
+    const source = [exec].flat().join('\n');
+    if (disabled || !(source.trim() || src)) return [];
+    if (!phase) return `A script for the unknown event "${nameOf(listen)}"`;
+    return source.trim() ? { phase, owner, source } : 'A script that is kept at another address';
   });
 }
 
 const isOwn = (auth: format.WrittenAuth): boolean => Boolean(auth?.type) && auth?.type !== 'inherit';
 
 function handedDown(from: Inherited, item: format.WrittenItem, owner?: string): Inherited {
+  const own = scriptsOf(item, owner);
   return {
     ...from,
-    scripts: [...from.scripts, ...scriptsOf(item, owner)],
+    scripts: [...from.scripts, ...own.filter((one) => typeof one !== 'string')],
+    gaps: [...from.gaps, ...own.filter((one) => typeof one === 'string')],
     auth: isOwn(item.auth) ? item.auth : from.auth,
     behaviour: { ...from.behaviour, ...item.protocolProfileBehavior },
   };
@@ -92,11 +102,9 @@ function* itemsIn(list: unknown[], from: Inherited, file: string, where: string)
     } else if (item.request) {
       const written = typeof item.request === 'string' ? { url: item.request } : item.request;
       const request = checked(format.request, written, file, `${at}.request`);
-      const { folders, scripts, auth, behaviour } = handedDown(from, item);
+      const { folders, scripts, gaps, auth, behaviour } = handedDown(from, item);
       const made = templateOf({ ...request, auth: isOwn(request.auth) ? request.auth : auth }, behaviour);
-      if (item.event?.some(({ script }) => isRecord(script) && script.src && !script.exec))
-        made.gaps.push('A script that is kept at another address');
-      yield { id: item.id ?? undefined, name, folders, scripts, notes, ...made };
+      yield { id: item.id ?? undefined, name, folders, scripts, notes, ...made, gaps: [...gaps, ...made.gaps] };
     }
   }
 }
@@ -112,7 +120,7 @@ export function readCollection({ file, data, environment, globals }: Source): Co
   const version = /\/v(\d+)\.\d/.exec(root.info?.schema ?? '')?.[1] ?? '2';
   if (version !== '2') throw new Refusal(file, `info.schema names version ${version}. Export the collection as 2.1.`);
 
-  const nothing = { folders: [], scripts: [], auth: undefined, behaviour: undefined, notes: [] };
+  const nothing = { folders: [], scripts: [], auth: undefined, behaviour: undefined, notes: [], gaps: [] };
   const items: Item[] = [];
   for (const item of itemsIn(root.item ?? [], handedDown(nothing, root, 'collection'), file, 'item'))
     if (items.push(item) > MOST_REQUESTS) throw new Refusal(file, `item holds more than ${MOST_REQUESTS} requests.`);

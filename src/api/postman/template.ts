@@ -1,10 +1,12 @@
 /** Turns a request as Postman writes it into the one form that specs have. Pure. */
+import { quote } from '../../page/code.js';
 import { isRecord } from '../runtime/match.js';
 import { inUse, textOf, type Field, type WrittenAuth, type WrittenItem, type WrittenRequest } from './format.js';
 import type { Fields, Item, Template, Upload } from './types.js';
 
 type Pair<Value = string> = [string, Value];
 
+const MODES = /^(?:none|raw|urlencoded|formdata|file|graphql)$/;
 const WITHOUT_BODY = /^(?:GET|HEAD|COPY|PURGE|UNLOCK)$/;
 /** These describe the connection to the collection's own host, or a body that is encoded anew. */
 const NOT_OURS = /^(?:host|content-length|connection|transfer-encoding)$/i;
@@ -143,6 +145,8 @@ export function templateOf(
     ...(behaviour?.followRedirects === false && { redirects: false }),
   };
   const gaps = auth ? [] : [`Auth of the type ${request.auth?.type?.replace(/\W/g, '')}`];
+  const mode = request.body?.mode;
+  if (mode && !MODES.test(mode)) gaps.push(`A body of the mode ${quote(mode)}`);
   const parameters = isRecord(request.url) ? pairsOf(request.url.variable) : [];
   return { template, gaps, parameters, key: (header ?? query)?.[1] };
 }
