@@ -6,7 +6,7 @@ import { placeAt } from '../store/routes.js';
 import { codeOf } from './code.js';
 import { METHODS, outcomeOf, type Contract, type Endpoint } from './contract.js';
 import { bodyKeyOf } from './plan/inputs.js';
-import { isItemPath, Paths, slotsOf } from './plan/paths.js';
+import { collectionOf, isBeneath, Paths } from './plan/paths.js';
 import { banOn, roleOf } from './plan/roles.js';
 import { addressOf } from './runtime/address.js';
 import { isRecord } from './runtime/match.js';
@@ -24,6 +24,7 @@ import {
 import { storedContracts } from './stored.js';
 
 const MOST_STEPS = 25;
+const CHANGING = ['update', 'delete', 'act'];
 const NO_CONTRACT: Contract = { name: '', title: '', basePath: '', schemes: [], endpoints: [], schemas: {} };
 const MATCHERS = {
   equals: 'toEqual',
@@ -53,6 +54,8 @@ const step = z.object({
   undo: z.optional(z.object(request)),
 });
 
+type Written = z.infer<z.ZodMiniObject<typeof request>>;
+
 export const apiSteps = z.array(step).check(z.minLength(1), z.maxLength(MOST_STEPS));
 
 const keysIn = (path: string): (string | number)[] =>
@@ -63,8 +66,8 @@ const keysIn = (path: string): (string | number)[] =>
 
 class Reader {
   readonly steps: ApiStep[] = [];
-  /** The replies so far, and whether each made a record. */
-  readonly #replies = new Map<string, boolean>();
+  /** The replies so far, each with the paths of the record that it made. */
+  readonly #replies = new Map<string, string[]>();
   readonly #contract: Contract;
   readonly #paths: Paths;
 
@@ -97,42 +100,39 @@ class Reader {
     return parts.length > 1 ? new Joined(...parts) : (parts[0] ?? '');
   }
 
-  #isOurs(value: Value): boolean {
-    let isOurs = false;
-    mapRefs(
-      value,
-      ({ path: [name] }) =>
-        void (isOurs ||= name.startsWith('token ') || this.#replies.get(name.replace('#0', '')) === true),
+  /** Whether the path leads to, or beneath, a record that an earlier step has made. */
+  #isOurs(path: string, params: Value): boolean {
+    const names: string[] = [];
+    mapRefs(params, (ref) => names.push(ref.path[0].replace('#0', '')));
+    return names.some(
+      (name) => name.startsWith('token ') || this.#replies.get(name)?.some((home) => isBeneath(path, home)),
     );
-    return isOurs;
   }
 
-  #request({ method, path, params }: z.infer<typeof step>['undo'] & object): [ApiRequest, Endpoint, boolean] {
+  #endpoint({ method, path }: Written): Endpoint {
     const known = this.#contract.endpoints.find((one) => one.method === method && one.path === path);
     if (!known && this.#contract !== NO_CONTRACT)
       throw new Error(`The API has no ${method} ${path}. Write the path as list_endpoints does, and give "params".`);
-    const endpoint = known ?? {
-      id: `${method} ${path}`,
-      method,
-      path,
-      tags: [],
-      parameters: [],
-      responses: {},
-      security: 'unknown',
-    };
-    const [role, given] = [roleOf(endpoint, this.#contract, this.#paths), params && (this.#value(params) as Fields)];
-    const isHarmless = role === 'read' || role === 'calculate' || role === 'login' || role === 'create';
+    return (
+      known ?? { id: `${method} ${path}`, method, path, tags: [], parameters: [], responses: {}, security: 'unknown' }
+    );
+  }
+
+  #request(written: Written): ApiRequest {
+    const { method, path } = written;
+    const [endpoint, params] = [this.#endpoint(written), written.params && (this.#value(written.params) as Fields)];
+    const role = roleOf(endpoint, this.#contract, this.#paths);
+    const mayHarm = CHANGING.includes(role) && !this.#isOurs(path, params);
     const ban =
       banOn(endpoint, role) ??
-      (isHarmless || this.#isOurs(given)
-        ? undefined
-        : 'It would change data that the test did not make. Make a record first, and use its id.');
+      (mayHarm && 'It would change data that the test did not make. Make a record first, and use its id.');
     if (ban) throw new Error(`${endpoint.id}: ${ban}`);
-    return [
-      { method, path, params: given },
-      endpoint,
-      role === 'create' || (isItemPath(path) && slotsOf(endpoint).length > 0 && method !== 'GET'),
-    ];
+    return { method, path, params };
+  }
+
+  #homesOf(endpoint: Endpoint): string[] {
+    if (roleOf(endpoint, this.#contract, this.#paths) !== 'create') return [];
+    return [`${collectionOf(endpoint.path)}/{id}`, ...this.#paths.homesOf(endpoint).map(({ path }) => path)];
   }
 
   #check(name: string, { at, not, test, value }: z.infer<typeof check>): CheckStep {
@@ -145,10 +145,10 @@ class Reader {
 
   add(written: z.infer<typeof step>): void {
     const { name, user, query, body, status, checks = [], undo } = written;
-    const [request, endpoint, makes] = this.#request(written);
+    const [request, endpoint] = [this.#request(written), this.#endpoint(written)];
     const sent = { query: query && (this.#value(query) as Fields), [bodyKeyOf(endpoint)]: this.#value(body) };
-    this.#replies.set(name, makes);
-    const undone = undo && { ...this.#request(undo)[0], user };
+    this.#replies.set(name, this.#homesOf(endpoint));
+    const undone = undo && { ...this.#request(undo), user };
     const fits = outcomeOf(endpoint, status)?.schema !== undefined && checks.length > 0;
     this.steps.push({
       kind: 'request',

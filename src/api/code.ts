@@ -20,7 +20,7 @@ import { nameWords } from './words.js';
 const PLAIN = /^[A-Za-z_]\w*$/;
 const OPTIONS = 'params query headers cookies json form multipart body redirects refresh'.split(' ');
 const TAKEN =
-  `api request test expect apiOn unique uniqueNumber uniqueLike sampleFile daysFromNow sumOf itemOf uuid sshKey base64 lastPartOf undefined
+  `api request test expect apiOn unique uniqueNumber uniqueLike sampleFile daysFromNow sumOf itemOf uuid sshKey base64 lastPartOf notIn undefined
   arguments await break case catch class const continue debugger default delete do else enum eval export extends false
   finally for function if implements import in instanceof interface let new null package private process protected public
   return static super switch this throw true try typeof var void while with yield`.split(/\s+/);

@@ -8,6 +8,7 @@ export {
   daysFromNow,
   itemOf,
   lastPartOf,
+  notIn,
   sampleFile,
   sshKey,
   sumOf,

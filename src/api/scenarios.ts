@@ -7,7 +7,7 @@ import { Cases, type Case } from './cases/index.js';
 import type { Breach } from './cases/script.js';
 import { codeOf } from './code.js';
 import type { Contract, Endpoint } from './contract.js';
-import { requestAt } from './plan/drafting.js';
+import { requestAt } from './plan/paths.js';
 import { Planner } from './plan/planner.js';
 import { Sampler } from './plan/samples.js';
 import { LiveStage, paperStage } from './plan/stage.js';

@@ -8,6 +8,9 @@ export const nameWords = (name: string): string[] =>
     .split(/[^\p{L}\d]+/u)
     .filter(Boolean);
 
+const LONGEST_NAME = 60;
+const nouns = new Map<string, string>();
+
 const IRREGULAR: Record<string, string> = { people: 'person', children: 'child', indices: 'index', movies: 'movie' };
 
 export function singular(word: string): string {
@@ -21,4 +24,9 @@ export function singular(word: string): string {
 }
 
 /** A name as its singular words, so that two spellings of it are equal. */
-export const nounOf = (name: string): string => nameWords(name).map(singular).join(' ');
+export function nounOf(name: string): string {
+  const noun = nouns.get(name) ?? nameWords(name).map(singular).join(' ');
+  // Names recur all through a document. Prose does not.
+  if (name.length < LONGEST_NAME) nouns.set(name, noun);
+  return noun;
+}

@@ -1,8 +1,7 @@
 /** Checks that a reply has what was sent, and agrees with itself. */
 import { inputsOf } from '../plan/inputs.js';
-import { holderIn } from '../plan/homes.js';
 import { resourceOf } from '../plan/paths.js';
-import { isScalar, recordPathIn } from '../plan/records.js';
+import { holderIn, isScalar, recordPathIn } from '../plan/records.js';
 import type { Recipe } from '../plan/types.js';
 import { isRecord, matches, valueAt } from '../runtime/match.js';
 import { Call, type Fields, type Ref, type Value } from '../steps.js';

@@ -1,9 +1,7 @@
 /** Checks that each kind of operation did what it is for. An answer of 200 does not show that. */
 import { statusesOf, type Endpoint } from '../contract.js';
-import { requestAt } from '../plan/drafting.js';
-import { holderIn } from '../plan/homes.js';
-import { isItemPath, lastWordsOf, slotsOf } from '../plan/paths.js';
-import { fieldsIn, isScalar, itemsIn } from '../plan/records.js';
+import { isItemPath, lastWordsOf, requestAt, slotsOf } from '../plan/paths.js';
+import { fieldsIn, holderIn, isScalar, itemsIn } from '../plan/records.js';
 import { listedBy } from '../plan/sources.js';
 import type { Recipe } from '../plan/types.js';
 import { isRecord, valueAt } from '../runtime/match.js';

@@ -1,13 +1,11 @@
 /** Checks of lists: that they have what was made, and that their filters and pages work. */
-import type { Endpoint } from '../contract.js';
 import { inputsOf } from '../plan/inputs.js';
-import { holderIn } from '../plan/homes.js';
-import { collectionOf, isItemPath, parametersIn, slotsOf } from '../plan/paths.js';
-import { isScalar, itemsIn, type Field } from '../plan/records.js';
+import { itemsPathIn, listingFor, type Listing } from '../plan/lists.js';
+import { isScalar, type Field } from '../plan/records.js';
 import { isIdentity } from '../plan/texts.js';
 import type { Recipe } from '../plan/types.js';
 import { isRecord, valueAt } from '../runtime/match.js';
-import { Call, Ref, type Fields, type Value } from '../steps.js';
+import { Call, Ref, type Fields } from '../steps.js';
 import { nounOf } from '../words.js';
 import type { Script, Seen } from './script.js';
 
@@ -16,15 +14,6 @@ const LIMIT = /^(?:limit|per page|page size|size|count|take|top|max result)$/;
 const SKIP = /^(?:offset|skip|page)$/;
 const MOST_FILTERS = 5;
 
-/** A list, and the values for its path. */
-export interface Listing {
-  reader: Endpoint;
-  values: Value[];
-  user?: string;
-  /** It is a field of another record, as the items of a cart are. */
-  within?: string;
-}
-
 export interface Listed {
   seen: Seen;
   ref: Ref;
@@ -32,35 +21,23 @@ export interface Listed {
 }
 
 /** Where what a recipe makes should be listed. */
-export function listingOf(script: Script, { endpoint, binding, call, made }: Recipe): Listing | undefined {
-  const collection = isItemPath(endpoint.path)
-    ? (slotsOf(endpoint).at(-1)?.collection ?? '')
-    : collectionOf(endpoint.path);
-  const own = script.readerAt(collection) ?? script.readerAt(`${collection}s`);
-  const reader = own ?? script.readerAt(collection.replace(/\/[^/]*$/, ''));
-  if (!reader || (!own && !holderIn(script.planner.sampler.likenessOf(reader), made?.noun ?? '')?.length))
-    return undefined;
-  return {
-    reader,
-    values: binding.values.slice(0, parametersIn(reader, 'path').length),
-    user: call.user,
-    within: own ? undefined : made?.noun,
-  };
-}
+export const listingOf = ({ planner }: Script, { endpoint, binding, call }: Recipe): Listing | undefined =>
+  listingFor(planner, endpoint, binding.values, call.user);
 
 export async function readList(
   script: Script,
   name: string,
-  { reader, values, user, within }: Listing,
+  listing: Listing,
   query?: Fields,
   allPages = true,
 ): Promise<Listed | undefined> {
+  const { reader, values, user, within } = listing;
   const seen = await script.read(name, reader, values, {
     user,
     query,
     allPages: allPages && !within ? true : undefined,
   });
-  const path = seen && (within ? holderIn(seen.body, within) : itemsIn(seen.body)?.path);
+  const path = seen && itemsPathIn(seen.body, listing);
   if (!seen || !path) return undefined;
   const ref = seen.call.allPages ? new Ref(seen.call.name, 'items') : seen.ref.at(...path);
   return { seen, ref, items: (script.planner.stage.value(ref) ?? valueAt(seen.body, path)) as unknown[] };

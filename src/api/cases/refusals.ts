@@ -1,8 +1,7 @@
 /** Checks that bad input is refused, and that an unknown id is not found. */
 import { statusesOf } from '../contract.js';
-import { requestAt } from '../plan/drafting.js';
 import { carrying, inputsOf, isReference } from '../plan/inputs.js';
-import { isItemPath, parametersIn } from '../plan/paths.js';
+import { isItemPath, parametersIn, requestAt } from '../plan/paths.js';
 import type { Answer } from '../plan/stage.js';
 import type { Recipe } from '../plan/types.js';
 import { excerptOf } from '../runtime/reply.js';

@@ -1,8 +1,8 @@
 /** One test while it is being written. Each step is tried as it is added, and only those that hold are kept. */
 import type { Finding } from '../../store/events.js';
 import { outcomeOf, type Endpoint } from '../contract.js';
-import { requestAt } from '../plan/drafting.js';
-import { inputsOf } from '../plan/inputs.js';
+import { requestAt } from '../plan/paths.js';
+import { readerAt } from '../plan/lists.js';
 import type { Planner } from '../plan/planner.js';
 import type { Answer } from '../plan/stage.js';
 import { joined, stepsOf, type Draft, type Recipe } from '../plan/types.js';
@@ -131,14 +131,8 @@ export class Script {
     return { call, ref: new Ref(call.name, 'body'), body: answer.body };
   }
 
-  /** The GET at `path`, if the API has one that needs nothing more. */
   readerAt(path: string): Endpoint | undefined {
-    const reader = this.planner.paths.at('GET', path);
-    const isPlain =
-      reader &&
-      this.planner.roleOf(reader) === 'read' &&
-      inputsOf(this.planner, reader).every(({ required }) => !required);
-    return isPlain ? reader : undefined;
+    return readerAt(this.planner, path);
   }
 
   read(name: string, reader: Endpoint, values: Value[], more: Partial<ApiRequest>): Promise<Seen | undefined> {

@@ -1,23 +1,12 @@
 /** Writes one attempt at a request as steps. */
 import type { Endpoint } from '../contract.js';
-import { Ref, type ApiRequest, type ApiStep, type Fields, type RequestStep, type Value } from '../steps.js';
+import { Ref, type ApiStep, type Fields, type RequestStep, type Value } from '../steps.js';
 import { carrying, inputsOf } from './inputs.js';
 import { optionsFor } from './options.js';
-import { isItemPath, lastWordsOf, parametersIn, resourceOf } from './paths.js';
+import { isItemPath, lastWordsOf, requestAt, resourceOf } from './paths.js';
 import { joined, stepsOf, type Draft, type Input, type Planning, type Recipe } from './types.js';
 
 const REPLY_NAMES = { update: 'updated', delete: 'deleted', act: 'done', calculate: 'result', login: 'session' };
-
-/** The request for a path whose parameters have these values. */
-export function requestAt(endpoint: Endpoint, values: Value[], user?: string): ApiRequest {
-  const params = parametersIn(endpoint, 'path').map(({ name }, index): [string, Value] => [name, values[index]]);
-  return {
-    method: endpoint.method,
-    path: endpoint.path,
-    user,
-    ...(params.length > 0 && { params: Object.fromEntries(params) }),
-  };
-}
 
 /** The values of those inputs that go in one place. Undefined if there are none. */
 export function valuesIn(values: [Input, Value][], place: Input['place']): Fields | undefined {

@@ -4,21 +4,12 @@ import { isRecord, matches, valueAt } from '../runtime/match.js';
 import { lastPartOf } from '../runtime/values.js';
 import { Call, Ref, type ApiRequest, type Value } from '../steps.js';
 import { nounOf } from '../words.js';
-import { requestAt, valuesIn } from './drafting.js';
+import { valuesIn } from './drafting.js';
 import { carrying, inputsOf, isReference } from './inputs.js';
 import { valuesFrom } from './keys.js';
-import { collectionOf, isBeneath, isItemPath, parametersIn, resourceOf, slotsOf } from './paths.js';
-import { fieldsIn, isScalar, namesakesOf, recordPathIn, type Field, type Found } from './records.js';
+import { collectionOf, isBeneath, isItemPath, parametersIn, requestAt, resourceOf, slotsOf } from './paths.js';
+import { fieldsIn, holderIn, isScalar, namesakesOf, recordPathIn, type Field, type Found } from './records.js';
 import { stepsOf, type Home, type Input, type Planning, type Recipe } from './types.js';
-
-/** In an answer such as a whole cart, the list that the new item has joined. */
-export function holderIn(body: unknown, noun: string): string[] | undefined {
-  if (Array.isArray(body)) return [];
-  const key = Object.keys(isRecord(body) ? body : {}).find(
-    (one) => nounOf(one) === noun && Array.isArray(valueAt(body, [one])),
-  );
-  return key === undefined ? undefined : [key];
-}
 
 function sentFields({ stage }: Planning, { sent }: Recipe): Field[] {
   if (!sent) return [];

@@ -3,9 +3,11 @@ import type { Endpoint } from '../contract.js';
 import type { ApiStep, Value } from '../steps.js';
 import { nounOf } from '../words.js';
 import { isReference, isSeed } from './inputs.js';
+import { notYetListed } from './lists.js';
 import { resourceOf, subjectOf } from './paths.js';
 import { keysOf, namesakesOf, type Field } from './records.js';
 import { namesUser, referencesFor, usernamesOf } from './sources.js';
+import { isIdentity } from './texts.js';
 import { joined, type Binding, type Draft, type Input, type Option, type Planning } from './types.js';
 
 const plainly = (values: Value[], steps: ApiStep[] = []): Option[] => values.map((value) => ({ value, steps }));
@@ -71,10 +73,15 @@ export async function optionsFor(
   const dull = role === 'update' ? present : draft.unusual ? (shape.default ?? false) : undefined;
   const samples = made.toSorted((one, other) => Number(one.value === dull) - Number(other.value === dull));
   const isOwnName = role === 'create' && ['', resourceOf(endpoint.path)].includes(subjectOf(name));
+  // The document's example may be the name of a real record, which an API that does not refuse it would overwrite.
+  const fresh = samples.filter(({ value }) => typeof value === 'object');
+  if (isOwnName && isIdentity(name) && fresh.length > 0) return fresh;
   const refers = isReference(name) || (role !== 'create' && namesUser(name, shape));
   if (isOwnName || shape.enum || shape.type === 'boolean' || shape.type === 'object' || !(refers || isRetry))
     return samples;
-  const found = await referencesOf(planning, endpoint, input, draft.binding);
+  const references = await referencesOf(planning, endpoint, input, draft.binding);
+  const found =
+    role === 'create' ? references.map((one) => notYetListed(planning, endpoint, draft, name, one)) : references;
   if (!refers) return [...samples.slice(0, 1), ...found, ...samples.slice(1)];
   // A made-up number is likely to be the id of somebody's record.
   const isGuess = ({ value }: Option): boolean =>

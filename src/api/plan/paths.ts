@@ -1,6 +1,7 @@
 /** What the paths of an API say about its resources. Pure. */
 import type { Contract, Endpoint, Method, Parameter } from '../contract.js';
 import { nameIn, successOf } from '../shape.js';
+import type { ApiRequest, Value } from '../steps.js';
 import { nameWords, nounOf } from '../words.js';
 
 const MAKES = /^(?:new|create|add)$/i;
@@ -19,6 +20,17 @@ export const patternOf = (path: string): string => path.replace(/\{[^{}/]+\}/g, 
 
 export const parametersIn = ({ parameters }: Endpoint, place: Parameter['in']): Parameter[] =>
   parameters.filter((one) => one.in === place);
+
+/** The request for a path whose parameters have these values. */
+export function requestAt(endpoint: Endpoint, values: Value[], user?: string): ApiRequest {
+  const params = parametersIn(endpoint, 'path').map(({ name }, index): [string, Value] => [name, values[index]]);
+  return {
+    method: endpoint.method,
+    path: endpoint.path,
+    user,
+    ...(params.length > 0 && { params: Object.fromEntries(params) }),
+  };
+}
 
 export function slotsOf(endpoint: Endpoint): Slot[] {
   return [...endpoint.path.matchAll(/(?:\/[^/{]*\{[^/]*)+/g)].map(({ 0: run, index }) => ({
@@ -55,11 +67,9 @@ export function searchedIn({ collection, parameters }: Slot): string | undefined
 /** What `productId` or `repo_name` is the key of. Nothing for `id`. */
 export const subjectOf = (name: string): string => nounOf(name).replace(KEY_WORD, '');
 
-/** "repo" is "repository", and "user" is "admin user". */
-export const isSameNoun = (one: string, other: string): boolean =>
-  one !== '' &&
-  other !== '' &&
-  (one === other || (one.length > 2 && /^(?:sitory|ani[sz]ation|lication|uration)$/.test(other.replace(one, ''))));
+/** "repo" is "repository". */
+const shortOf = (noun: string): string =>
+  noun.replace(/(?<=\brepo)sitory$|(?<=\borg)ani[sz]ation$|(?<=\bapp)lication$|(?<=\bconfig)uration$/, '');
 
 export function sharedLength(one: string, other: string): number {
   const [ones, others] = [patternOf(one).split('/'), patternOf(other).split('/')];
@@ -85,9 +95,6 @@ function grouped(
   return groups;
 }
 
-/** The first three letters, under which "repo" finds "repository". */
-const stemOf = (noun: string): string => noun.slice(0, 3);
-
 export class Paths {
   readonly #byPattern: Map<string, Endpoint[]>;
   readonly #byParent: Map<string, Endpoint[]>;
@@ -98,7 +105,7 @@ export class Paths {
     this.#byPattern = grouped(endpoints, ({ path }) => [patternOf(path) || '/']);
     this.#byParent = grouped(endpoints, (one) => [patternOf(slotsOf(one).at(-1)?.path ?? '') || '/']);
     this.#byEnd = grouped(endpoints, ({ method, path }) => (method === 'GET' ? [path.split('/').at(-1)] : []));
-    this.#byNoun = grouped(endpoints, (one) => this.nounsOf(one).map(stemOf));
+    this.#byNoun = grouped(endpoints, (one) => this.nounsOf(one).map(shortOf));
   }
 
   at(method: Method, path: string): Endpoint | undefined {
@@ -125,19 +132,14 @@ export class Paths {
   about(noun: string, from: string, fits: (endpoint: Endpoint) => boolean): Endpoint[] {
     const rankOf = (endpoint: Endpoint): number => {
       const apart = slotsOf(endpoint).filter((slot) => !isBeneath(from, slot.path)).length;
-      const isNamed = this.nounsOf(endpoint).findIndex((one) => isSameNoun(noun, one) || isSameNoun(one, noun));
-      return isNamed < 0
-        ? Infinity
-        : isNamed * 1000 +
-            apart * 100 +
-            (endpoint.path.match(/admin/) ? 5 : 0) -
-            sharedLength(endpoint.path, from) * 10 +
-            endpoint.path.length / 100;
+      const isNamed = this.nounsOf(endpoint).map(shortOf).indexOf(shortOf(noun));
+      const isForAdmins = endpoint.path.includes('admin');
+      const near = sharedLength(endpoint.path, from);
+      return isNamed * 1000 + apart * 100 - near * 10 + Number(isForAdmins) * 5 + endpoint.path.length / 100;
     };
-    return (this.#byNoun.get(stemOf(noun)) ?? [])
+    return (this.#byNoun.get(shortOf(noun)) ?? [])
       .filter(fits)
       .map((endpoint) => ({ endpoint, rank: rankOf(endpoint) }))
-      .filter(({ rank }) => rank < Infinity)
       .toSorted((one, other) => one.rank - other.rank)
       .map(({ endpoint }) => endpoint);
   }

@@ -66,6 +66,15 @@ export function recordPathIn(body: unknown, noun: string): string[] {
   return wrapper === undefined ? [] : [wrapper];
 }
 
+/** In an answer such as a whole cart, the list that the new item has joined. */
+export function holderIn(body: unknown, noun: string): string[] | undefined {
+  if (Array.isArray(body)) return [];
+  const key = Object.keys(isRecord(body) ? body : {}).find(
+    (one) => nounOf(one) === noun && Array.isArray(valueAt(body, [one])),
+  );
+  return key === undefined ? undefined : [key];
+}
+
 export function itemsIn(body: unknown): { path: string[]; items: unknown[] } | undefined {
   const path = listPathIn(body);
   return path && { path, items: valueAt(body, path) as unknown[] };

@@ -10,6 +10,7 @@ import { stepsOf, type Option, type Planning, type Recipe } from './types.js';
 const USER = /^(?:user|username|login|owner|member|collaborator|assignee|author|reviewer|follower)$/;
 const USABLE = /stock|availab|active|enabled|published/i;
 const MOST_SOURCES = 2;
+const MOST_STEPS = 24;
 
 export const namesUser = (name: string, { description = '' }: Schema): boolean =>
   USER.test(subjectOf(name) || nounOf(name)) ||
@@ -47,6 +48,8 @@ export function listedBy(planning: Planning, list: Recipe): Found[] {
 export async function* recordsFrom(planning: Planning, endpoints: Endpoint[]): AsyncGenerator<Found> {
   for (const endpoint of endpoints.slice(0, MOST_SOURCES)) {
     const recipe = await planning.recipeFor(endpoint);
+    // A record that takes this much to make would swamp the test that needs it.
+    if (recipe && recipe.setup.length > MOST_STEPS) continue;
     if (recipe?.made) yield recipe.made;
     else if (recipe?.endpoint.method === 'GET') yield* listedBy(planning, recipe);
   }

@@ -6,6 +6,8 @@ import type { Reply } from '../runtime/reply.js';
 import type { ApiStep, RequestStep, Value } from '../steps.js';
 import type { Sampler } from './samples.js';
 
+const MOST_STRIKES = 5;
+
 export interface Answer {
   status: number;
   body: unknown;
@@ -55,6 +57,8 @@ export class LiveStage implements Stage {
   readonly leftovers: string[] = [];
   readonly #api: Api;
   readonly #performance: Performance;
+  /** How often each user has had a 401, until their first other answer. More tries could lock the account. */
+  readonly #strikes = new Map<string, number>();
   readonly #done = new Set<ApiStep>();
   readonly #changes = new Set<ApiStep>();
 
@@ -81,10 +85,15 @@ export class LiveStage implements Stage {
     }
   }
 
-  async ask(call: RequestStep): Promise<Answer> {
+  async ask(call: RequestStep, { security }: Endpoint): Promise<Answer> {
+    const user = call.user ?? this.#api.user;
+    const strikes = security === 'required' ? (this.#strikes.get(user) ?? 0) : -Infinity;
+    if (strikes >= MOST_STRIKES) throw new Error(`the API has answered 401 to every request of the user ${user}.`);
     const complaint = await this.#perform(call);
     const answer = this.answerTo(call);
     if (!answer) throw new Error(complaint);
+    if (strikes >= 0 && answer.status === 401) this.#strikes.set(user, strikes + 1);
+    else if (strikes >= 0) this.#strikes.set(user, -Infinity);
     if (answer.status >= 300) this.#done.delete(call);
     return answer;
   }

@@ -106,7 +106,9 @@ export class Sessions {
     if (signIns.get(key) !== pending) return this.#signed(user);
     const fresh = this.#signIn(user).catch((cause: Error) => {
       const opening = `The user ${user.name} could not sign in.`;
-      throw new Error(cause.message.startsWith(opening) ? cause.message : `${opening} ${cause.message}`, { cause });
+      const isGuessed = !user.login && wayIn(user, this.contract) === 'page';
+      const advice = isGuessed ? ' If the API takes a password some other way, set login for the user.' : '';
+      throw new Error(`${opening} ${cause.message.replace(`${opening} `, '')}${advice}`, { cause });
     });
     signIns.set(key, fresh);
     concealState((await fresh).state);

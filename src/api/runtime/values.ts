@@ -58,6 +58,10 @@ export const lastPartOf = (location = ''): string =>
 export const sumOf = (items: Record<string, number>[], ...fields: string[]): number =>
   items.reduce((sum, item) => sum + fields.reduce((product, field) => product * Number(item[field]), 1), 0);
 
+/** The items whose `key` is the `field` of none of `others`. */
+export const notIn = (items: Json[], key: string, others: Json[], field: string): Json[] =>
+  items.filter((item) => !others.some((other) => other[field] === item[key]));
+
 /** The first item that has these fields. */
 export function itemOf(items: unknown[], fields: object = {}): Json {
   const found = items.find((item) => matches(item, fields));
