@@ -5,6 +5,7 @@ import { browserTools } from '../agent/tools/browser.js';
 import { httpTools } from '../agent/tools/http.js';
 import { memoryTools } from '../agent/tools/memory.js';
 import { Halt, type Model } from '../agent/types.js';
+import { profileHeaders } from '../api/profiles.js';
 import { readSettingsFile } from '../config/file.js';
 import type { Settings } from '../config/settings.js';
 import { linesOf } from '../intent/prompts.js';
@@ -92,7 +93,7 @@ export function prepare(
       return {
         tools: [
           ...browserTools(visitors, intent, hidden.selectors),
-          ...httpTools(visitors, hidden.selectors),
+          ...httpTools(visitors, hidden.selectors, profileHeaders(target, browser)),
           ...memoryTools(root),
         ],
         close: () => visitors.close(),

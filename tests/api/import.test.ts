@@ -104,7 +104,10 @@ test('without writes, a served document gives drafts that only read, and a model
   });
   const turns = [
     [['invoke_skill', { skill_id: 'api-author', brief: 'Test that the first shelf is open.' }]],
-    [['list_endpoints', { about: 'shelves' }]],
+    [
+      ['list_endpoints', { about: 'shelves' }],
+      ['http_request', { method: 'GET', url: '/v2/me' }],
+    ],
     [
       [
         'save_api_scenario',
@@ -152,6 +155,7 @@ test('without writes, a served document gives drafts that only read, and a model
   expect(own.seen.filter((one) => !/^(?:GET|OPTIONS)|token/.test(one))).toEqual([]);
   expect(reading.read('e2e/generated/api/v2-openapi/shelves.test.ts')).toContain('itemOf(shelves.body.data)');
   const told = JSON.stringify(model.requests.map(({ body }) => body.messages));
+  expect(told).toContain('GET /v2/me answered 200');
   expect(told).toContain('query kind?: string');
   expect(told).toContain('It would change data that the test did not make');
   expect(reading.read('e2e/generated/api/v2-openapi/rules.test.ts'), output).toContain(

@@ -65,8 +65,12 @@ function headersOf(given: Record<string, string>, body: string | undefined): Rec
   return body === undefined ? headers : { 'content-type': 'application/json', ...headers };
 }
 
-/** `hide` has the selectors whose text is to be redacted. */
-export function httpTools(visitors: Visitors, hide: string[]): Tool[] {
+/** `hide` has the selectors whose text is to be redacted. `headersFor` signs in the users that have an API's auth profile. */
+export function httpTools(
+  visitors: Visitors,
+  hide: string[],
+  headersFor?: (user: string) => Promise<Record<string, string> | undefined>,
+): Tool[] {
   const { apiURL, users, policy } = visitors.target;
 
   const request = tool({
@@ -85,7 +89,9 @@ export function httpTools(visitors: Visitors, hide: string[]): Tool[] {
       const outgoing = { method, url: addressIn(apiURL, url), headers: headersOf(headers, body), body };
       const objection = policy.objectionTo(outgoing);
       if (objection) throw objection;
-      const visitor = await visitors.signedIn(user);
+      const own = await headersFor?.(user);
+      const visitor = await (own ? visitors.get(user) : visitors.signedIn(user));
+      Object.assign(visitor.sender.headers, own);
       return { text: (await exchange(visitor, outgoing, hide, offset)).text, observed: {} };
     },
   });
