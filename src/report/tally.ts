@@ -3,10 +3,11 @@ import type { TestCase, TestResult } from '@playwright/test/reporter';
 import { isContent, type Exchange } from '../intent/evidence/observation.js';
 import type { Inventory } from '../page/inventory.js';
 import { pathFrom } from '../store/files.js';
-import { answering, originOf, seenIn, type Seen } from '../triage/evidence/attempt.js';
+import { answered, originOf, seenIn, type Seen } from '../triage/evidence/attempt.js';
 import { headlineOf, problemOf, tellingErrors } from '../triage/evidence/problem.js';
 import { scrub } from '../triage/evidence/scrub.js';
 import { baselineOf, noiseOf, type Baseline } from '../triage/marks.js';
+import type { Passes } from '../triage/rules/surroundings.js';
 import type { TestIdentity, Touches } from '../triage/types.js';
 import type { TestOutcome, Totals } from './types.js';
 
@@ -33,9 +34,8 @@ export function totalsOf(tests: TestOutcome[], errors: number): Totals {
   return totals;
 }
 
-export class Tally {
-  /** The origins on which a test passed, and the marks of the errors that such tests met. */
-  readonly proven = new Set<string>();
+export class Tally implements Passes {
+  readonly served = new Set<string>();
   readonly noise = new Set<string>();
   readonly baselines = new Map<TestCase, Baseline>();
   readonly pages = new Map<string, Inventory>();
@@ -58,7 +58,7 @@ export class Tally {
     this.#kept.set(test, { after, touches: this.#touchesOf(seen), environment: observation?.environment });
     if (result.status !== 'passed' || test.expectedStatus !== 'passed') return;
     this.baselines.set(test, baselineOf(seen, this.#day));
-    for (const origin of answering(seen.exchanges)) this.proven.add(origin);
+    for (const url of answered(seen.exchanges)) this.served.add(url);
     for (const mark of noiseOf(seen)) this.noise.add(mark);
   }
 
@@ -103,6 +103,7 @@ export class Tally {
       ...identity,
       tags: test.tags,
       outcome: outcomeOf(test),
+      failedAsExpected: (test.expectedStatus === 'failed' && test.ok()) || undefined,
       attempts: test.results.length,
       durationMs: test.results.reduce((sum, { duration }) => sum + duration, 0),
       after,

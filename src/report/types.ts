@@ -41,6 +41,8 @@ export interface TestOutcome extends TestIdentity {
   tags: string[];
   /** The key of `Totals` under which it counts. */
   outcome: 'passed' | 'failed' | 'flaky' | 'skipped' | 'interrupted' | 'didNotRun';
+  /** It counts as passed, and is a test marked `test.fail()` that failed. */
+  failedAsExpected?: boolean;
   attempts: number;
   /** Of all attempts. */
   durationMs: number;

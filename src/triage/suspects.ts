@@ -3,18 +3,16 @@ import { createHash } from 'node:crypto';
 import { groupBy } from '../intent/cache/group.js';
 import { clip } from '../page/text.js';
 import { MASK, redact } from '../redact/redactor.js';
-import { routePattern } from '../store/routes.js';
 import { dossierOf } from './dossier.js';
 import { withoutFieldValues } from './evidence/aria.js';
-import { answering, originOf } from './evidence/attempt.js';
 import type { Sources } from './evidence/code.js';
 import type { Facts } from './evidence/facts.js';
 import { evidenceOf } from './evidence/lines.js';
 import { scrubDeep, valuesOf } from './evidence/scrub.js';
 import { diagnose } from './rules/index.js';
-import { isInterruption } from './rules/outage.js';
 import { Scene, type Surroundings } from './rules/scene.js';
 import { DECISIVE, type Sign } from './rules/sign.js';
+import { surroundingsOf, type Passes } from './rules/surroundings.js';
 import type { Cause, Classification, Failure, TestIdentity } from './types.js';
 
 const MOST = { inDetail: 5, error: 4000, logLines: 40, logLine: 400, steps: 40, snapshot: 30_000 };
@@ -50,16 +48,6 @@ interface Diagnosed {
 
 export const idOf = (...parts: unknown[]): string =>
   `c${createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 7)}`;
-
-function surroundingsOf(cases: Case[], passes: Pick<Surroundings, 'proven' | 'noise'>): Surroundings {
-  const exchanges = cases.flatMap(({ facts }) => facts[0].exchanges);
-  const down = [...groupBy(exchanges.filter(isInterruption), ({ url }) => originOf(url))];
-  return {
-    ...passes,
-    up: new Set([...passes.proven, ...answering(exchanges.filter(({ assumed }) => !assumed))]),
-    down: new Map(down.map(([site, some]) => [site, new Set(some.map(({ url }) => routePattern(url)))])),
-  };
-}
 
 /** A trace is often kept of only one attempt. */
 function diagnosed(one: Case, run: Surroundings): Diagnosed {
@@ -156,8 +144,11 @@ function suspectOf(group: [Diagnosed, ...Diagnosed[]], id: string, run: Surround
   };
 }
 
-export function suspectsOf(cases: Case[], passes: Pick<Surroundings, 'proven' | 'noise'>, telling: Telling): Suspect[] {
-  const run = surroundingsOf(cases, passes);
+export function suspectsOf(cases: Case[], passes: Passes, telling: Telling): Suspect[] {
+  const run = surroundingsOf(
+    cases.flatMap(({ facts }) => facts[0].exchanges),
+    passes,
+  );
   const groups = groupBy(
     cases.map((one) => diagnosed(one, run)),
     ({ sign, site }) => JSON.stringify([sign.key, sign.detail, site, sign.says, sign.confidence >= DECISIVE]),

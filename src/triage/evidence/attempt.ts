@@ -63,6 +63,6 @@ export function seenIn(test: TestCase, result: TestResult): Seen {
 
 export const originOf = (url: string | undefined): string => /^\w+:\/\/[^/#]*/.exec(url ?? '')?.[0] ?? '';
 
-/** The origins that served a page or a call. */
-export const answering = (exchanges: Exchange[]): string[] =>
-  exchanges.filter((one) => isSuccess(one) && isContent(one)).map(({ url }) => originOf(url));
+/** The URLs of the pages and calls that were served. */
+export const answered = (exchanges: Exchange[]): string[] =>
+  exchanges.filter((one) => isSuccess(one) && isContent(one)).map(({ url }) => url);

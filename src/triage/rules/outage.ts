@@ -23,8 +23,8 @@ const GATEWAY_WORDS =
 const STACK_TRACE = /\n\s+at .*:\d+|Traceback \(|\b(?:Type|Reference|Syntax)Error\b|\w+Exception\b/;
 const NOTICE = /(?:down for|under(?:going)?|closed for) (?:\w+ )?maintenance/i;
 const LONGEST_NOTICE = 20;
-/** So many routes that fail alike are the site failing, even if it worked earlier in the run. */
-const MANY_ROUTES = 3;
+/** On a site that has also answered, a few routes that fail alike may be a few bugs. Many are not. */
+const [FEW, MANY] = [3, 10];
 /** A test that sends one request more often has brought a limit on itself. */
 const MOST_REPEATS = 5;
 
@@ -44,6 +44,8 @@ function stateOf(exchange: Exchange): string {
   if (exchange.status) return exchange.status === 429 ? 'limits the rate of requests' : 'is unavailable';
   return unreachable(exchange) ?? (exchange.failure ? 'drops connections' : 'does not answer');
 }
+
+export const outageKey = (exchange: Exchange): string => `${originOf(exchange.url)} ${stateOf(exchange)}`;
 
 export function outageOf(scene: Scene, exchange: Exchange, confidence: number, why: string): Sign {
   const site = originOf(exchange.url);
@@ -67,15 +69,26 @@ function interruption(scene: Scene, exchange: Exchange): Sign | undefined {
   if (STACK_TRACE.test(body) || (status === 429 && isRepeated)) return undefined;
   const isServed = facts.exchanges.some((one) => originOf(one.url) === site && isSuccess(one) && isContent(one));
   const isUp = isServed || run.up.has(site) || (site === originOf(facts.base) && run.up.has(standInFor(facts.project)));
-  const routes = run.down.get(site)?.size ?? 1;
+  const { requests = 1, routes = 1, wasServed = false } = run.down.get(outageKey(exchange)) ?? {};
   const isAnnounced = 'retry-after' in headers || /maintenance/i.test(body);
-  if (!isServed && routes >= (isUp ? MANY_ROUTES : 2))
+  if (!isServed && routes >= (isUp ? MANY : 2))
     return outageOf(scene, exchange, isUp ? 0.75 : 0.95, `and ${routes} routes of the site fail alike`);
+  if (!isServed && wasServed && requests >= FEW)
+    return outageOf(
+      scene,
+      exchange,
+      0.75,
+      `as do ${requests - 1} more requests, for what the site served at another time in this run`,
+    );
   if (isUp) {
     const fetches = facts.exchanges.filter((one) => originOf(one.url) === site && one.kind === 'data');
     const isBackendDown =
       new Set(fetches.map((one) => one.url)).size > 1 && fetches.every(isInterruption) && status !== undefined;
-    const mayBeOutage = isBackendDown || /maintenance/i.test(body) || (status === 429 && isAnnounced);
+    const mayBeOutage =
+      (!isServed && (wasServed || routes >= FEW)) ||
+      isBackendDown ||
+      /maintenance/i.test(body) ||
+      (status === 429 && isAnnounced);
     return mayBeOutage ? outageOf(scene, exchange, HINT, 'but other requests to the site are answered') : undefined;
   }
   const isAppLike =

@@ -2,7 +2,7 @@
 import { routePattern } from '../../store/routes.js';
 import { headlineOf } from '../evidence/problem.js';
 import { steady } from '../marks.js';
-import { isWithin, kinship } from '../names.js';
+import { isWithin, kinship, meaningOf } from '../names.js';
 import { leakedField } from './fields.js';
 import type { Scene } from './scene.js';
 import { DECISIVE, exchangeEvidence, line, quoted, type Sign } from './sign.js';
@@ -18,6 +18,16 @@ const STUCK: [RegExp, string][] = [
 const PICTURES = ['toHaveScreenshot', 'toMatchSnapshot', 'toMatchAriaSnapshot'];
 /** So short a value says too little to tell one check from another. */
 const SHORT = 5;
+const PHRASE = 3;
+const AWAITS = /\.waitFor(?:URL|Response|Request|Event|Function)$/;
+const MISREADS =
+  /^(?:TypeError: Cannot read properties of|TypeError: .* is not (?:a function|iterable)|SyntaxError: .*JSON)/;
+
+/** A few words are a name or a state, and words that are only lost are data that is missing. */
+function isRephrased(expected: string, received: string): boolean {
+  const was = meaningOf(expected);
+  return was.length >= PHRASE && meaningOf(received).some((word) => !was.includes(word));
+}
 
 function mismatch(scene: Scene): Sign {
   const { problem, error, lastPass } = scene.facts;
@@ -43,7 +53,8 @@ function mismatch(scene: Scene): Sign {
     /Text$|Title$/.test(matcher ?? '') &&
     !wasShown &&
     scene.actions.length === 0 &&
-    isWithin(kinship(expected, received), 'related');
+    isWithin(kinship(expected, received), 'related') &&
+    isRephrased(expected, received);
   const isUndecided = PICTURES.includes(matcher ?? '') || mayBeCopy;
   return {
     says: isUndecided ? 'UNCLASSIFIED' : 'REAL_BUG',
@@ -81,16 +92,21 @@ export function outcome(scene: Scene): Sign {
   if (matcher ?? problem.expected) return mismatch(scene);
   const isWait = /timeout/i.test(headline);
   const last = deeds.at(-1);
+  const why = !lastPass
+    ? undefined
+    : isWait && AWAITS.test(problem.call ?? '')
+      ? 'What the test waits for no longer happens'
+      : scene.call && MISREADS.test(message) && `${scene.where} no longer gives what the test reads`;
   return {
-    says: 'UNCLASSIFIED',
-    confidence: 0,
+    says: why ? 'REAL_BUG' : 'UNCLASSIFIED',
+    confidence: why ? DECISIVE : 0,
     key: [
       'error',
       steady(headline),
-      isWait ? [scene.where, last?.url ? routePattern(last.url) : steady(last?.text ?? '')] : undefined,
+      isWait ? [scene.where, last?.url ? routePattern(last.url) : steady(last?.text ?? '')] : /undefined|null/.test(headline) && scene.facts.statement.trim(),
     ],
     title: line(headline, 140),
-    reason: `No rule explains ${quoted(headline)}.`,
+    reason: `${why ? `${why}:` : 'No rule explains'} ${quoted(headline)}.`,
     evidence: [],
   };
 }

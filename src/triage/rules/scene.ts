@@ -10,14 +10,21 @@ import { parseLocator, type Part } from '../evidence/locator.js';
 import type { Deed } from '../evidence/steps.js';
 import { exchangeMark, messageMark } from '../marks.js';
 
+export interface Spread {
+  requests: number;
+  routes: number;
+  /** One of them was served at another time in the run. */
+  wasServed: boolean;
+}
+
 /** What the other tests of the run tell. */
 export interface Surroundings {
   /** The origins that served a page or a call. */
   up: Set<string>;
   /** The origins on which a test passed. */
   proven: Set<string>;
-  /** By origin, the routes that a gateway, a limiter or a dropped connection kept tests from. */
-  down: Map<string, Set<string>>;
+  /** By `outageKey`, how far the requests that did not get through in that way have spread. */
+  down: Map<string, Spread>;
   /** The marks of the errors that passing tests met. */
   noise: Set<string>;
 }
