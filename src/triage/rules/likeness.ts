@@ -47,8 +47,7 @@ function isInPlace({ route = '' }: Scene, containers: string[], node: AriaNode):
 }
 
 function byName(scene: Scene, { part, containers, isThere }: Target, sought: string, node: AriaNode): number {
-  if (isThere)
-    return fits(part, node) && scene.actions.length === 0 && isInPlace(scene, containers, node) ? 0.65 : 0;
+  if (isThere) return fits(part, node) && scene.actions.length === 0 && isInPlace(scene, containers, node) ? 0.65 : 0;
   const label = part.by === 'placeholder' ? (node.placeholder ?? node.name) : labelOf(node);
   const kin = kinship(sought, label);
   const isText = familyOf(node.role) === 'text';
@@ -56,7 +55,8 @@ function byName(scene: Scene, { part, containers, isThere }: Target, sought: str
   // A label that has become a placeholder is a loss to those who cannot see it.
   if (part.by === 'label' && fits(part, node)) return HINT;
   // The navigation often has a link by the name of a button.
-  if ((isShared(node) && part.by === 'role' && part.role !== node.role) || !isInPlace(scene, containers, node)) return 0;
+  if ((isShared(node) && part.by === 'role' && part.role !== node.role) || !isInPlace(scene, containers, node))
+    return 0;
   if (isWithin(kin, 'synonym')) return isShared(node) && part.by !== 'role' ? HINT : 0.75;
   return kin === 'alike' && !isText && meaningOf(sought).length === meaningOf(label).length ? HINT : 0;
 }

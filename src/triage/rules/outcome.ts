@@ -103,7 +103,9 @@ export function outcome(scene: Scene): Sign {
     key: [
       'error',
       steady(headline),
-      isWait ? [scene.where, last?.url ? routePattern(last.url) : steady(last?.text ?? '')] : /undefined|null/.test(headline) && scene.facts.statement.trim(),
+      isWait
+        ? [scene.where, last?.url ? routePattern(last.url) : steady(last?.text ?? '')]
+        : /undefined|null/.test(headline) && scene.facts.statement.trim(),
     ],
     title: line(headline, 140),
     reason: `${why ? `${why}:` : 'No rule explains'} ${quoted(headline)}.`,
