@@ -6,7 +6,10 @@ import { parseArgs } from 'node:util';
 import { Project } from './apps/project.mjs';
 import { listen } from './apps/sites.mjs';
 
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { rounds: { type: 'string', default: '7' } } });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { rounds: { type: 'string', default: '7' } },
+});
 const rounds = Number(values.rounds);
 const median = (samples) => samples.toSorted((a, b) => a - b)[Math.floor(samples.length / 2)];
 const row = (...cells) => console.log(`| ${cells.join(' | ')} |`);
@@ -46,7 +49,10 @@ const PARTS = {
     const ours = 'dot,intentwright/reporter';
     const pairs = {
       'The reporter, on a plain suite': [() => time('plain', 'dot'), () => time('plain', ours)],
-      "The reporter and the fixture's evidence": [() => time('fixture', 'dot', { INTENTWRIGHT_TRIAL: '1' }), () => time('fixture', ours)],
+      "The reporter and the fixture's evidence": [
+        () => time('fixture', 'dot', { INTENTWRIGHT_TRIAL: '1' }),
+        () => time('fixture', ours),
+      ],
     };
     row(`${TESTS} green tests, one worker`, 'Without', 'With', 'Added');
     for (const [title, ways] of Object.entries(pairs)) {
@@ -67,11 +73,14 @@ const PARTS = {
     for (const kind of ['fixture', 'plain']) {
       const { dir } = new Project();
       const script = path.join(import.meta.dirname, 'failures/large.mjs');
-      const run = (failures) => JSON.parse(execFileSync(process.execPath, [script, 10_000, failures, kind], { cwd: dir }));
+      const run = (failures) =>
+        JSON.parse(execFileSync(process.execPath, [script, 10_000, failures, kind], { cwd: dir }));
       run(0);
       for (let i = 0; i < EARLIER_RUNS; i++) run(1000);
       const samples = Array.from({ length: rounds }, () => run(1000));
-      const [causes, ms, cpu, megabytes] = ['causes', 'ms', 'cpu', 'megabytes'].map((name) => median(samples.map((one) => one[name])).toFixed(0));
+      const [causes, ms, cpu, megabytes] = ['causes', 'ms', 'cpu', 'megabytes'].map((name) =>
+        median(samples.map((one) => one[name])).toFixed(0),
+      );
       row(kind, causes, `${ms} ms`, `${cpu} ms`, `${megabytes} MB`);
     }
   },

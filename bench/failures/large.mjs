@@ -11,14 +11,22 @@ const parent = { project: () => project };
 const rows = Array.from({ length: 60 }, (_, i) => `Product ${i}`);
 
 const item = (role, name) => ({ role, name, tag: role, hooks: [], count: 1 });
-const inventoryOf = (url, button) => ({ url, items: [item('button', button), ...rows.map((name) => item('link', name))] });
-const snapshotOf = (button) => `- main [ref=e1]:\n  - button "${button}" [ref=e2]\n${rows.map((name, i) => `  - listitem [ref=f${i}]:\n    - link "${name}" [ref=g${i}]:\n      - /url: /products/${i}`).join('\n')}`;
-const waiting = (name) => `TimeoutError: locator.click: Timeout 5000ms exceeded.\nCall log:\n  - waiting for getByRole('button', { name: '${name}' })\n`;
-const differs = (received) => `Error: expect(locator).toHaveText(expected) failed\n\nLocator:  getByRole('status')\nExpected: "3 items"\nReceived: "${received}"\nTimeout:  5000ms\n`;
+const inventoryOf = (url, button) => ({
+  url,
+  items: [item('button', button), ...rows.map((name) => item('link', name))],
+});
+const snapshotOf = (button) =>
+  `- main [ref=e1]:\n  - button "${button}" [ref=e2]\n${rows.map((name, i) => `  - listitem [ref=f${i}]:\n    - link "${name}" [ref=g${i}]:\n      - /url: /products/${i}`).join('\n')}`;
+const waiting = (name) =>
+  `TimeoutError: locator.click: Timeout 5000ms exceeded.\nCall log:\n  - waiting for getByRole('button', { name: '${name}' })\n`;
+const differs = (received) =>
+  `Error: expect(locator).toHaveText(expected) failed\n\nLocator:  getByRole('status')\nExpected: "3 items"\nReceived: "${received}"\nTimeout:  5000ms\n`;
 
 /** Ten causes, of every kind. */
 const CAUSES = [
-  { message: `Error: page.goto: net::ERR_CONNECTION_REFUSED at ${BASE}/\nCall log:\n  - navigating to "${BASE}/", waiting until "load"\n` },
+  {
+    message: `Error: page.goto: net::ERR_CONNECTION_REFUSED at ${BASE}/\nCall log:\n  - navigating to "${BASE}/", waiting until "load"\n`,
+  },
   { message: waiting('Sign in'), button: 'Log in' },
   { message: waiting('Add to cart'), button: 'Add to basket' },
   { message: waiting('Pay'), button: 'Help' },
@@ -32,9 +40,15 @@ const CAUSES = [
 
 function testOf(i) {
   const cause = i < failing ? CAUSES[i % CAUSES.length] : undefined;
-  const route = cause ? '/' : `/page-${'abcdefghij'[i % 10]}/${i}`;
-  const location = { file: path.join(root, `e2e/${Math.floor(i / PER_FILE)}.spec.ts`), line: 1 + 4 * (i % PER_FILE), column: 1 };
-  const errors = cause ? [{ message: cause.message, location, stack: `${cause.message}\n    at ${location.file}:${location.line}:1` }] : [];
+  const route = i < count / 10 ? '/' : `/page-${'abcdefghij'[i % 10]}/${i}`;
+  const location = {
+    file: path.join(root, `e2e/${Math.floor(i / PER_FILE)}.spec.ts`),
+    line: 1 + 4 * (i % PER_FILE),
+    column: 1,
+  };
+  const errors = cause
+    ? [{ message: cause.message, location, stack: `${cause.message}\n    at ${location.file}:${location.line}:1` }]
+    : [];
   const step = (title, params, error) => ({ title, category: 'pw:api', params, error, steps: [] });
   const isRefused = cause === CAUSES[0] || cause === CAUSES[8];
   const exchanges = [
@@ -42,31 +56,80 @@ function testOf(i) {
     { method: 'GET', url: `${BASE}/api/cart`, kind: 'data', status: cause?.status ?? 200 },
   ];
   const page = cause
-    ? { url: BASE + route, inventory: inventoryOf(BASE + route, cause.button ?? 'Buy'), ariaSnapshot: snapshotOf(cause.button ?? 'Buy') }
-    : { saw: [`page${i % 500}`], pages: i - failing < 500 ? { [`page${i % 500}`]: inventoryOf(route, 'Buy') } : {} };
-  const seen = { version: 1, baseURL: BASE, variables: {}, exchanges: isRefused ? [] : exchanges, console: [], confirms: [], pageErrors: cause?.thrown ? [{ text: cause.thrown }] : [], ...(!isRefused && page) };
+    ? {
+        url: BASE + route,
+        inventory: inventoryOf(BASE + route, cause.button ?? 'Buy'),
+        ariaSnapshot: snapshotOf(cause.button ?? 'Buy'),
+      }
+    : {
+        saw: route === '/' ? [] : [`page${i % 500}`],
+        pages: i - count / 10 < 500 ? { [`page${i % 500}`]: inventoryOf(route, 'Buy') } : {},
+      };
+  const seen = {
+    version: 1,
+    baseURL: BASE,
+    variables: {},
+    exchanges: isRefused ? [] : exchanges,
+    console: [],
+    confirms: [],
+    pageErrors: cause?.thrown ? [{ text: cause.thrown }] : [],
+    ...(!isRefused && page),
+  };
   const attachments = isPlain
-    ? page.ariaSnapshot ? [{ name: 'error-context', body: Buffer.from(`# Page snapshot\n\n\`\`\`yaml\n${page.ariaSnapshot}\n\`\`\`\n`) }] : []
+    ? page.ariaSnapshot
+      ? [{ name: 'error-context', body: Buffer.from(`# Page snapshot\n\n\`\`\`yaml\n${page.ariaSnapshot}\n\`\`\`\n`) }]
+      : []
     : [{ name: '_intentwright-evidence', body: Buffer.from(JSON.stringify(seen)) }];
-  const steps = [step('Navigate', { url: route }), step('Fill', { locator: "getByLabel('Note')", value: `note ${i}` }), step('Click', {}, errors[0])];
-  const result = { status: cause ? 'failed' : 'passed', retry: 0, parallelIndex: i % 4, duration: 900, annotations: [], errors, attachments, steps };
+  const steps = [
+    step('Navigate', { url: route }),
+    step('Fill', { locator: "getByLabel('Note')", value: `note ${i}` }),
+    step('Click', {}, errors[0]),
+  ];
+  const result = {
+    status: cause ? 'failed' : 'passed',
+    retry: 0,
+    parallelIndex: i % 4,
+    duration: 900,
+    annotations: [],
+    errors,
+    attachments,
+    steps,
+  };
   const [title, outcome] = [`test ${i}`, cause ? 'unexpected' : 'expected'];
-  const own = { id: `id-${i}`, title, location, parent, tags: [], annotations: [], expectedStatus: 'passed', results: [result] };
+  const own = {
+    id: `id-${i}`,
+    title,
+    location,
+    parent,
+    tags: [],
+    annotations: [],
+    expectedStatus: 'passed',
+    results: [result],
+  };
   return { ...own, titlePath: () => ['', project.name, 'file', title], outcome: () => outcome, ok: () => !cause };
 }
 
 const tests = Array.from({ length: count }, (_, i) => testOf(i));
 fs.mkdirSync('e2e', { recursive: true });
 for (const file of new Set(tests.map(({ location }) => location.file)))
-  if (!fs.existsSync(file)) fs.writeFileSync(file, `test('a', async ({ page }) => {\n  await page.goto('/');\n});\n\n`.repeat(PER_FILE));
+  if (!fs.existsSync(file))
+    fs.writeFileSync(file, `test('a', async ({ page }) => {\n  await page.goto('/');\n});\n\n`.repeat(PER_FILE));
 
 const [started, used] = [performance.now(), process.cpuUsage()];
 const { default: Reporter } = await import('../../dist/reporter.js');
 const reporter = new Reporter();
 reporter.onBegin({ rootDir: root, reporter: [], argv: [] }, { allTests: () => tests });
 for (const test of tests) reporter.onTestEnd(test, test.results[0]);
-await reporter.onEnd({ status: failing > 0 ? 'failed' : 'passed', startTime: new Date(), duration: Math.random() * 1e6 });
+await reporter.onEnd({
+  status: failing > 0 ? 'failed' : 'passed',
+  startTime: new Date(),
+  duration: Math.random() * 1e6,
+});
 const { user, system } = process.cpuUsage(used);
-const figures = { ms: performance.now() - started, cpu: (user + system) / 1000, megabytes: process.resourceUsage().maxRSS / 1024 };
+const figures = {
+  ms: performance.now() - started,
+  cpu: (user + system) / 1000,
+  megabytes: process.resourceUsage().maxRSS / 1024,
+};
 const { causes, history } = JSON.parse(fs.readFileSync('intentwright-report/report.json', 'utf8'));
 console.log(JSON.stringify({ ...figures, causes: causes.length, history: history.length }));

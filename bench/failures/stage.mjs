@@ -2,6 +2,12 @@
 import { once } from 'node:events';
 import http from 'node:http';
 import { launchOptions } from '../../scripts/browser.mjs';
+import * as bugs from './bugs.mjs';
+import * as environment from './environment.mjs';
+import * as faults from './faults.mjs';
+import * as stale from './stale.mjs';
+
+export const ALL = [bugs, faults, stale, environment].flatMap((kinds) => Object.values(kinds).flat());
 
 const pageOf = (body) => `<!doctype html><title>Shop</title><main><h1>Shop</h1><p role="status"></p>
 <script>const $ = (query) => document.querySelector(query), say = (text) => ($('[role=status]').textContent = text);</script>${body}`;
@@ -94,7 +100,7 @@ export function scored(cases, { failures }) {
 export const always =
   (classification) =>
   ({ user }) => ({
-    verdicts: [...user.matchAll(/^# Cause (\d+)$/gm)].map(([, cause]) => ({
+    verdicts: [...(user[0].text ?? user).matchAll(/^# Cause (\d+)$/gm)].map(([, cause]) => ({
       cause: Number(cause),
       reason: `It is ${classification}.`,
       classification,

@@ -97,7 +97,10 @@ export async function finish(ended: Ended): Promise<{ text: string; excused: boo
   const used = new Set(tests.map(({ environment }) => environment));
   const run = factsOf(ended, used.size === 1 ? [...used][0] : environmentOf());
   const isStop = ({ message = '' }: TestError): boolean => STOPPED.test(message.replace(/\p{Cc}\[\d+m/gu, ''));
-  const errors = ended.errors.filter((error) => !isStop(error));
+  // A spec that does not load leaves no tests, which is no second fault.
+  const errors = ended.errors.filter(
+    (error, i) => !isStop(error) && !(i > 0 && error.message?.includes('No tests found')),
+  );
   const failed = [...identities].filter(([test]) => test.outcome() === 'unexpected');
 
   const records = await orElse([], warn, () => ended.tests.flatMap(recordsOf));

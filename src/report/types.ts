@@ -2,8 +2,6 @@
 import type { Report as HealsAndUsage } from '../intent/cache/outcome.js';
 import type { Cause, Failure, TestIdentity, Touches } from '../triage/types.js';
 
-export { TRIAL_VARIABLE } from '../config/settings.js';
-
 export interface RunFacts {
   /** It sorts by time, and is safe in a file's name. */
   id: string;

@@ -65,6 +65,7 @@ const FILLER = new Set(
 );
 /** Doing one of these by mistake is not undone by going back. */
 const GRAVE = new Set(['delete', 'reject', 'cancel', 'clear', 'buy', 'archive', 'revoke', 'refund', 'publish']);
+const PURCHASE = ['buy', 'order', 'checkout'];
 
 /** What a page says when something has gone wrong or has not finished. */
 export const TROUBLE =
@@ -87,7 +88,7 @@ const KNOWN = new Set([...SYNONYMS, ...ALIKE].map((group) => group.split(',')[0]
 
 const essence = (text: string): string =>
   toSynonym(
-    wordsOf(text)
+    wordsOf(text.replace(/^(?:enter|type) /i, ''))
       .filter((word) => !FILLER.has(word))
       .join(' '),
   );
@@ -115,11 +116,14 @@ export function kinship(before: string, after: string): Kinship | undefined {
   const spelled = (text: string): string => wordsOf(text.replace(/(?<=\p{L})-(?=\p{L})/gu, '')).join(' ');
   if (spelled(was) === spelled(is) || wordsOf(was).join() === wordsOf(is).join()) return 'same';
   if (essence(was) && essence(was) === essence(is)) return 'synonym';
-  if (!couldBeRenamed(was, is) || !couldBeRenamed(toAlike(essence(was)), toAlike(essence(is)))) return undefined;
+  if ([String, essence, (text: string) => toAlike(essence(text))].some((read) => !couldBeRenamed(read(was), read(is))))
+    return undefined;
   const [old, current] = [meaningOf(was), meaningOf(is)];
   const [lost, gained] = [old.filter((word) => !current.includes(word)), current.filter((word) => !old.includes(word))];
-  if (gained.some((word) => GRAVE.has(word))) return undefined;
-  if (lost.length === old.length) return lost.some((word) => GRAVE.has(word)) ? undefined : 'unrelated';
+  const isPurchase = [old, current].every((words) => words.some((word) => PURCHASE.includes(word)));
+  const isGrave = (word: string): boolean => GRAVE.has(word) && !(word === 'buy' && isPurchase);
+  if (gained.some(isGrave)) return undefined;
+  if (lost.length === old.length) return lost.some(isGrave) ? undefined : 'unrelated';
   if (lost.length === 0 || gained.length === 0) return 'alike';
   // Two words that are each known, and are not alike, mean two things.
   return lost.some(isAction) && gained.some(isAction) ? 'unrelated' : 'related';

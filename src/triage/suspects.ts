@@ -146,7 +146,7 @@ function suspectOf(group: [Diagnosed, ...Diagnosed[]], id: string, run: Surround
 
 export function suspectsOf(cases: Case[], passes: Passes, telling: Telling): Suspect[] {
   const run = surroundingsOf(
-    cases.flatMap(({ facts }) => facts[0].exchanges),
+    cases.map(({ facts }) => facts[0]),
     passes,
   );
   const groups = groupBy(

@@ -62,7 +62,7 @@ export function problemOf(error: TestError): Problem {
     /^Locator: +(.*)$/m.exec(message)?.[1] ??
     /strict mode violation: (.*) resolved to \d+ elements/.exec(message)?.[1] ??
     /waiting for ((?:getBy|locator|frameLocator).*\))(?: to be \w+)?$/m.exec(log)?.[1];
-  const wasFound = /resolved to (?!0 elements)/.test(whole);
+  const wasFound = /resolved to (?!0 elements)|^Received.*: +"/m.test(whole);
   const problem: Problem = {
     message,
     callLog,
@@ -83,7 +83,9 @@ export function tellingErrors(errors: TestError[]): TestError[] {
   const telling = errors.filter(
     ({ message = '' }) => !/^Test timeout of \d+ms exceeded/.test(stripVTControlCharacters(message)),
   );
-  return telling.length > 0 ? telling : errors;
+  // An event is awaited before the action that causes it, and never comes if that action finds nothing.
+  const acts = telling.filter(({ message = '' }) => !/\.waitFor(?:Request|Response|Event|URL): /.test(message));
+  return [acts, telling].find((some) => some.length > 0) ?? errors;
 }
 
 /** The two sides of a diff. */

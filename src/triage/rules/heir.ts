@@ -2,7 +2,7 @@
 import type { Item } from '../../page/inventory.js';
 import { keyOf } from '../../page/text.js';
 import { isNamed } from '../evidence/locator.js';
-import { isWithin, kinship, KINSHIPS, type Kinship } from '../names.js';
+import { isAction, isWithin, kinship, KINSHIPS, meaningOf, type Kinship } from '../names.js';
 import { familyOf, type Scene } from './scene.js';
 import { HINT, showItem } from './sign.js';
 import { familiesFor, isInPool, isMatch, type Target } from './target.js';
@@ -72,7 +72,9 @@ function confidenceIn(kin: Kinship | undefined, former: Item, heir: Item, isAlon
       : 0;
   if (kin === 'alike') return 0.8;
   if (kin === 'related') return isSameElement || (former.used && isAlone) ? 0.7 : HINT;
-  return kin && isAlone ? (isSameElement ? 0.62 : HINT) : 0;
+  // Two known actions on one element are more often two of its states.
+  const isOtherAction = [former, heir].every(({ name }) => meaningOf(name).some(isAction));
+  return kin && isAlone ? (isSameElement && !isOtherAction ? 0.62 : HINT) : 0;
 }
 
 export function heirOf(scene: Scene, target: Target, former: Item): Heir | undefined {

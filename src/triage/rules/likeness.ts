@@ -2,13 +2,13 @@
  * What looks like the element that a locator sought, where nothing is known of the page as it was. A control that has
  * always stood beside it would look the same, so only words that no page would use twice are decisive. Pure.
  */
-import { wordsOf } from '../../page/text.js';
+import { passageTest, wordsOf } from '../../page/text.js';
 import { ancestorsOf, labelOf, type AriaNode } from '../evidence/aria.js';
 import { parseLocator, spelledOut } from '../evidence/locator.js';
 import { isWithin, kinship, meaningOf, wordsIn } from '../names.js';
 import type { Heir } from './heir.js';
-import { familyOf, type Scene } from './scene.js';
-import { DECISIVE, HINT, showItem } from './sign.js';
+import { familyOf, isByClass, type Scene } from './scene.js';
+import { HINT, showItem } from './sign.js';
 import { compoundsOf, familiesFor, fits, type Target } from './target.js';
 
 const SHARED = ['navigation', 'banner', 'contentinfo', 'complementary'];
@@ -36,7 +36,8 @@ function isUsedElsewhere({ facts }: Scene, node: AriaNode, sought: string): bool
 }
 
 /** The selector around the element says of its place what the page does. */
-function isInPlace({ route = '' }: Scene, containers: string[], node: AriaNode): boolean {
+function isInPlace({ route = '', isRestyled }: Scene, containers: string[], node: AriaNode): boolean {
+  if (isRestyled && containers.every((container) => container.includes('.'))) return true;
   const place = meaningOf(wordsIn(route));
   return containers.every((container) => {
     const words = meaningOf(selectorWords(container.replace(/content|main|app|root|page|inner/g, ' ')));
@@ -57,17 +58,28 @@ function byName(scene: Scene, { part, containers, isThere }: Target, sought: str
   // The navigation often has a link by the name of a button.
   if ((isShared(node) && part.by === 'role' && part.role !== node.role) || !isInPlace(scene, containers, node))
     return 0;
-  if (isWithin(kin, 'synonym')) return isShared(node) && part.by !== 'role' ? HINT : 0.75;
+  if (isWithin(kin, 'synonym')) return isShared(node) && part.by !== 'role' && !/search/i.test(sought) ? HINT : 0.75;
+  if (kin && familyOf(node.role) === 'field' && [sought, label].every((name) => /^(?:type to )?search/i.test(name)))
+    return kin === 'alike' ? 0.65 : 0;
   return kin === 'alike' && !isText && meaningOf(sought).length === meaningOf(label).length ? HINT : 0;
 }
+
+/** A snapshot runs neighbouring texts together. */
+const isPartOf = (node: AriaNode, expected: string, matcher: string): boolean =>
+  (matcher === 'toContainText' || (node.role === 'text' && /\p{L}/u.test(expected))) &&
+  passageTest(expected, true)(labelOf(node));
 
 function bySelector(scene: Scene, { part, containers }: Target, node: AriaNode): number {
   const { expected, matcher = '' } = scene.facts.problem;
   const last = compoundsOf(part.selector ?? '').at(-1) ?? '';
   const label = labelOf(node);
   if (expected !== undefined && matcher.endsWith('Text')) {
+    const isSame = isWithin(kinship(expected, label), 'same');
     // After an action, the same words may be all that is left of what the action should have shown.
-    const isShown = scene.actions.length === 0 && isWithin(kinship(expected, label), 'same');
+    const isUntouched = scene.actions.length === 0;
+    if (scene.isRestyled && (isSame || isPartOf(node, expected, matcher)))
+      return !isUntouched ? HINT : isSame ? 0.7 : 0.65;
+    const isShown = isUntouched && isSame;
     const isTelling =
       wordsOf(expected).length >= SENTENCE || (HEADING.test(part.selector ?? '') && node.role === 'heading');
     return isShown && !isShared(node) && /\p{L}/u.test(expected) && isTelling ? 0.7 : 0;
@@ -78,14 +90,24 @@ function bySelector(scene: Scene, { part, containers }: Target, node: AriaNode):
     [label, node.placeholder ?? ''].some((name) =>
       isWithin(kinship(words, wordsIn(name).replace(PARTS_OF_SPEECH, ' ')), 'synonym'),
     );
-  if (!isCalled || familyOf(node.role) === 'text') return 0;
-  return (isShared(node) && !/search/.test(words) && containers.length === 0) || !isInPlace(scene, containers, node)
+  if (familyOf(node.role) === 'text') return 0;
+  if (!isCalled) {
+    const said = meaningOf(label);
+    return isByClass(scene.facts.problem.locator) &&
+      said.length > 0 &&
+      said.every((word) => meaningOf(words).includes(word))
+      ? HINT
+      : 0;
+  }
+  return (isShared(node) && !/search/.test(words) && !NAVIGATION.test(last) && containers.length === 0) ||
+    !isInPlace(scene, containers, node)
     ? HINT
     : 0.7;
 }
 
 export function likenessOf(scene: Scene, target: Target): Heir | undefined {
   const { part, pool } = target;
+  const { expected } = scene.facts.problem;
   const sought = spelledOut(part.name);
   const families = familiesFor(target, scene.facts.problem);
   const rate = (node: AriaNode): number =>
@@ -94,19 +116,20 @@ export function likenessOf(scene: Scene, target: Target): Heir | undefined {
     .filter((node) => families.includes(familyOf(node.role)) && !node.disabled && labelOf(node))
     .map((node) => ({ node, confidence: rate(node) }))
     .filter(({ node, confidence }) => confidence > 0 && !isUsedElsewhere(scene, node, sought ?? ''))
-    .toSorted((a, b) => b.confidence - a.confidence);
+    .toSorted((a, b) => b.confidence - a.confidence || labelOf(a.node).length - labelOf(b.node).length);
   const [best, next] = rated;
   if (!best) return undefined;
   const { node, confidence } = best;
   const found = {
     role: node.role === 'generic' || node.role === 'paragraph' ? 'text' : node.role,
-    name: labelOf(node),
+    name: node.role === 'text' && part.by === 'selector' ? (expected ?? labelOf(node)) : labelOf(node),
   };
-  const isTied = confidence >= DECISIVE && next?.confidence === confidence;
+  // Where the markup is new throughout, words that are on the page twice are still on it.
+  const isTied = next?.confidence === confidence && !(scene.isRestyled && scene.facts.problem.matcher);
   return {
     ...found,
     confidence: isTied ? HINT : confidence,
-    how: `the page has the ${showItem(found)}`,
+    how: `the page has the ${showItem(found)}${scene.isRestyled ? ', and many classes of the site have gone at once' : ''}`,
     shared: isShared(node),
   };
 }

@@ -101,10 +101,6 @@ export const removal: Rule = (scene) => {
     );
   const isByMarkup = scene.parts.some(({ by }) => by === 'selector') && !scene.before;
   if (extent !== 'element' && lastPass && !resembles && (!isByMarkup || scene.page.length === 0))
-    return sign(
-      'REAL_BUG',
-      DECISIVE,
-      ', as it did not when the test last passed, and nothing on the page resembles it',
-    );
+    return sign('REAL_BUG', DECISIVE, ', though the test has passed before, and nothing on the page resembles it');
   return sign('UNCLASSIFIED', 0, ', and the evidence does not say whether the element was changed or lost');
 };

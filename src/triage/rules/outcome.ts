@@ -79,7 +79,7 @@ export function outcome(scene: Scene): Sign {
   if (twice || (stuck && !matcher)) {
     const title = `${subject} ${twice ? 'matches several elements' : stuck}`;
     const says = lastPass || !twice ? 'REAL_BUG' : 'UNCLASSIFIED';
-    const reason = `${title}${lastPass ? ', as it did not when the test last passed' : ''}.`;
+    const reason = `${title}${lastPass ? ', and did not when the test last passed' : ''}.`;
     return {
       says,
       confidence: says === 'REAL_BUG' ? 0.65 : 0,

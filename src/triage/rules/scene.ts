@@ -25,6 +25,8 @@ export interface Surroundings {
   proven: Set<string>;
   /** By `outageKey`, how far the requests that did not get through in that way have spread. */
   down: Map<string, Spread>;
+  /** The origins on which many classes that tests rely on have gone at once. */
+  restyled: Set<string>;
   /** The marks of the errors that passing tests met. */
   noise: Set<string>;
 }
@@ -50,6 +52,12 @@ export const familyOf = (role: string): string =>
 const nameKey = ({ role, name }: Item): string =>
   `${familyOf(role)} ${familyOf(role) === 'text' ? steadyWords(name).join() : keyOf(name)}`;
 
+export const siteOf = ({ exchanges, base }: Facts): string =>
+  originOf(exchanges.find(({ kind }) => kind === 'document')?.url ?? exchanges.at(-1)?.url ?? base);
+
+/** A class is there for the styles, and changes with them. */
+export const isByClass = (locator = ''): boolean => /locator\('(?:[^'[]|\[[^\]]*\])*\.[a-z]/i.test(locator);
+
 export class Scene {
   readonly facts: Facts;
   readonly run: Surroundings;
@@ -70,7 +78,7 @@ export class Scene {
     const { exchanges, base, lastPass, url, inventory } = facts;
     this.facts = facts;
     this.run = run;
-    this.site = originOf(exchanges.find(({ kind }) => kind === 'document')?.url ?? exchanges.at(-1)?.url ?? base);
+    this.site = siteOf(facts);
     this.route = url && routePattern(url);
     this.knowsNoise = lastPass?.marks !== undefined;
     const noise = lastPass?.marks ? new Set(lastPass.marks) : run.noise;
@@ -92,6 +100,10 @@ export class Scene {
     const isVisited = (one: Exchange): boolean =>
       (one.kind === 'document' || one.kind === 'api') && originOf(one.url) === origin;
     return origin === originOf(this.facts.base) || this.facts.exchanges.some(isVisited);
+  }
+
+  get isRestyled(): boolean {
+    return this.run.restyled.has(this.site) && isByClass(this.facts.problem.locator);
   }
 
   /** The nodes of the whole page, or none. */

@@ -81,7 +81,7 @@ export const unsetVariable: Rule = (scene) => {
       (one) => (unset.includes(one) || !(one in variables || process.env[one])) && (isArgument || isUndefined),
     ) ??
     lost.find((one) => isOwn(one) && (isUndefined || isRefused));
-  const was = (one: string): string => (lost.includes(one) ? ', as it was when the test last passed' : '');
+  const was = (one: string): string => (lost.includes(one) ? ', and was when the test last passed' : '');
   if (name)
     return lack(
       `${name} is not set`,

@@ -79,6 +79,8 @@ export function targetOf(scene: Scene): Target | undefined {
         : fits(part, node) || (RECORDS.includes(role) && node.role === role && isNamed(textOf(node), part.name)),
     );
     const found = hasText ? named.filter((node) => isNamed(textOf(node), hasText)) : named;
+    const isCard = by === 'selector' && scene.isRestyled && pool.some((node) => isNamed(labelOf(node), hasText));
+    if (found.length === 0 && isCard) continue;
     if (found.length === 0 && (hasText !== undefined || RECORDS.includes(role))) return undefined;
     if (found.length === 0 || isLast) {
       const isThere = found.length > 0 && by !== 'placeholder' && by !== 'label';
