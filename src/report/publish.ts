@@ -14,8 +14,8 @@ import { summaryBlocks } from './summary.js';
 import { terminalSummary, type Paint } from './terminal.js';
 import type { ClassifiedRun, TestOutcome } from './types.js';
 
-export const PAGE_FILE = 'index.html';
-export const SUMMARY_FILE = 'summary.md';
+const PAGE_FILE = 'index.html';
+const SUMMARY_FILE = 'summary.md';
 
 /** So that it also fits in a comment on a pull request. */
 const MOST_SUMMARY_BYTES = 60_000;
