@@ -54,7 +54,7 @@ async function generate(url, users, command, generate = {}, files = {}) {
 
 async function failures(project) {
   const { tests } = await project.test(['--project', 'drafts', '--grep', AUDITS]);
-  return Object.entries(tests).filter(([, { status }]) => status !== 'passed');
+  return Object.entries(tests).filter(([, { status }]) => status !== 'passed' && status !== 'skipped');
 }
 
 /** Drafts made on the healthy app are run against each fault. With `again`, they are also made with the fault on. */

@@ -2,12 +2,11 @@
 import fs from 'node:fs';
 import { request, type Page } from '@playwright/test';
 import * as z from 'zod/mini';
+import { refuseUploads } from '../agent/tools/browser.js';
 import { addressIn, userName } from '../agent/tools/inputs.js';
 import { tool, type Output, type Tool } from '../agent/types.js';
 import { Api } from '../api/runtime/api.js';
 import { storedContracts } from '../api/stored.js';
-import { parseActions } from '../intent/parse/action.js';
-import { lift } from '../intent/parse/template.js';
 import { linesOf } from '../intent/prompts.js';
 import type { Generation, Scenario } from '../scenario/types.js';
 import type { Visitors } from '../scenario/visitor.js';
@@ -103,8 +102,7 @@ function pageTools(bench: Bench): Tool[] {
   }
 
   async function act(page: Page, steps: string[] = []): Promise<void> {
-    if (steps.some((step) => parseActions(lift(step))?.some(({ verb }) => verb === 'upload')))
-      throw new Error('Refused: agents cannot upload files.');
+    refuseUploads(steps);
     for (const step of steps) await intent(page)(step);
   }
 

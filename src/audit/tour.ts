@@ -1,5 +1,6 @@
 /** A visit to the pages that exploring has found, which the audits of pages share. */
 import type { Page } from '@playwright/test';
+import { inTurns } from '../explore/site.js';
 import type { Generation, Place, UiScenario } from '../scenario/types.js';
 import type { Visitors } from '../scenario/visitor.js';
 import { violationsOn, type AccessibilityOptions, type Violation } from './accessibility/axe.js';
@@ -40,7 +41,7 @@ function inputsOf(): Pick<Stop, 'queries' | 'fields'> {
   return { queries: [...forms, own].filter(({ names }) => names.length > 0), fields };
 }
 
-/** Does `work` for each item in a tab of that user's, a few at a time. One that fails is listed as skipped. */
+/** Does `work` for each item in a fresh browser of that user's, a few at a time. One that fails is listed as skipped. */
 export async function inTabs<Item extends { route: string }, Result>(
   { generation, visitors }: Pick<Tour, 'generation' | 'visitors'>,
   user: string,
@@ -49,38 +50,19 @@ export async function inTabs<Item extends { route: string }, Result>(
   tabs = TABS,
 ): Promise<Result[]> {
   if (items.length === 0) return [];
-  const { context } = await visitors.signedIn(user);
-  const results: (Result | undefined)[] = [];
-  const queue = items.entries();
-  const tab = async (): Promise<void> => {
-    for (const [i, item] of queue) {
-      if (generation.signal.aborted) return;
-      const page = await context.newPage();
-      try {
-        results[i] = await within(page, () => work(page, item));
-      } catch (error) {
-        generation.skipped({
-          what: `The audit of ${item.route}`,
-          reason: (error as Error).message.split('\n')[0] ?? '',
-        });
-      }
-      await page.close();
+  const state = await (await visitors.signedIn(user)).context.storageState({ indexedDB: true });
+  const results = new Map<Item, Result>();
+  await inTurns(items, tabs, async (item) => {
+    if (generation.signal.aborted) return;
+    const visitor = await visitors.another(user, state);
+    try {
+      results.set(item, await visitor.onPage((page) => work(page, item)));
+    } catch (error) {
+      generation.skipped({ what: `The audit of ${item.route}`, reason: (error as Error).message.split('\n')[0] ?? '' });
     }
-  };
-  await Promise.all(Array.from({ length: tabs }, tab));
-  return results.filter((result) => result !== undefined);
-}
-
-const FROZEN_MS = 180_000;
-
-/** A page whose script never yields would hold the audit for ever. Closing it ends the wait. */
-async function within<Result>(page: Page, work: () => Promise<Result>): Promise<Result> {
-  const timer = setTimeout(() => void page.close().catch(() => undefined), FROZEN_MS);
-  try {
-    return await work();
-  } finally {
-    clearTimeout(timer);
-  }
+    await visitor.context.close();
+  });
+  return items.map((item) => results.get(item)).filter((result) => result !== undefined);
 }
 
 export const visit = (

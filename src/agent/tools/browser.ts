@@ -18,11 +18,15 @@ const MOST_STEPS = 15;
 /** Advice for a person, and of no use to a model. */
 const ADVICE = new RegExp(`,? (?:or )?${escapeRegExp(NO_MODEL)}.*`, 'g');
 
-/** Stops at a step that fails, and after one whose request was held back, since the rest would mean nothing. */
-async function runSteps(intent: (page: Page) => Intent, visitor: Visitor, steps: string[]): Promise<Output> {
-  // An upload would read any file on this machine.
+/** An upload would read any file on this machine. */
+export function refuseUploads(steps: string[]): void {
   if (steps.some((step) => parseActions(lift(step))?.some(({ verb }) => verb === 'upload')))
     throw new Error('Refused: agents cannot upload files. No step was run.');
+}
+
+/** Stops at a step that fails, and after one whose request was held back, since the rest would mean nothing. */
+async function runSteps(intent: (page: Page) => Intent, visitor: Visitor, steps: string[]): Promise<Output> {
+  refuseUploads(steps);
   for (const [i, step] of steps.entries()) {
     const earlier = visitor.heldBack.length;
     try {

@@ -6,7 +6,7 @@ import { openPage } from '../open.js';
 import { inTabs, pageScenario, type Stop, type Tour } from '../tour.js';
 import { leakFinding, slowness, vitalsFinding } from './findings.js';
 import { canMeasureHeap, leakOf } from './heap.js';
-import { GOOD, judgeVitals, METRIC_NAMES, METRICS, type Metric, type Vitals } from './vitals.js';
+import { GOOD, HEADROOM, judgeVitals, METRIC_NAMES, METRICS, type Metric, type Vitals } from './vitals.js';
 
 type Settings = Exclude<Generation['options']['performance'], boolean | undefined>;
 type Options = Settings & { isAsked: boolean };
@@ -24,6 +24,16 @@ function vitalsScenario({ route, path }: Stop, user: string, budgets: Required<V
   ]);
 }
 
+/** A page that only just meets a limit would cross it on the next slower machine. */
+function roomy({ lcp = 0, cls = 0, inp = 0 }: Vitals): Required<Vitals> {
+  const time = (taken: number): number => Math.ceil((taken * HEADROOM) / 100) * 100;
+  return {
+    lcp: Math.max(GOOD.lcp, time(lcp)),
+    cls: Math.max(GOOD.cls, Math.ceil(cls * HEADROOM * 100) / 100),
+    inp: Math.max(GOOD.inp, time(inp)),
+  };
+}
+
 /** One tab at a time, since tabs would slow each other. */
 async function auditVitals(tour: Tour, stops: Stop[], options: Options): Promise<void> {
   const { generation, user } = tour;
@@ -36,7 +46,8 @@ async function auditVitals(tour: Tour, stops: Stop[], options: Options): Promise
       generation.progress(`Timing ${stop.route}`);
       const { vitals, over, unclear } = await judgeVitals(page, stop.path, budgets);
       const met = METRICS.filter((metric) => !over.includes(metric) && !unclear.includes(metric));
-      if (met.length > 0) generation.scenario(vitalsScenario(stop, user, budgets, met));
+      if (met.length > 0)
+        generation.scenario(vitalsScenario(stop, user, { ...roomy(vitals), ...options.budgets }, met));
       for (const metric of unclear)
         generation.skipped({
           what: `${METRIC_NAMES[metric]} of ${stop.route}`,

@@ -17,6 +17,8 @@ export const METRIC_NAMES: Record<Metric, string> = {
   cls: 'Cumulative Layout Shift',
   inp: 'Interaction to Next Paint',
 };
+/** A written budget is at least this many times what the page took, so a machine that is this much slower is no excuse. */
+export const HEADROOM = 2;
 const MOST_LOADS = 3;
 /** A banner may push the page down some time after the last request. */
 const LATE_SHIFTS = 500;
@@ -85,7 +87,7 @@ export async function judgeVitals(
     METRICS.filter((metric) => best(metric) > (budgets[metric] ?? Infinity) * (metric === 'cls' ? 1 : factor));
   do loads.push(await measure(page, path, options));
   while (beyond(1).length > 0 && loads.length < MOST_LOADS);
-  const over = beyond(1).length > 0 ? beyond(slowdown()) : [];
+  const over = beyond(1).length > 0 ? beyond(Math.max(1, slowdown() / HEADROOM)) : [];
   const measured = METRICS.filter((metric) => loads.some((load) => metric in load));
   return {
     vitals: Object.fromEntries(measured.map((metric) => [metric, best(metric)])),

@@ -20,7 +20,7 @@ const flow = z.strictObject({
   name: text,
   path,
   steps: texts.check(z.minLength(1, 'must have a step')),
-  rounds: z.optional(upTo(200)),
+  rounds: z.optional(upTo(50)),
   kilobytes: z.optional(positive),
 });
 const performance = z.partial(
