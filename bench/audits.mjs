@@ -1,4 +1,4 @@
-// What the audits catch, and whether they cry wolf: node bench/audits.mjs shop|notebook|pages|gitea [--verbose]
+// What the audits catch, and whether they cry wolf: node bench/audits.mjs shop|notebook|pages|cost|gitea [--only FAULT] [--quick] [--verbose]
 import fs from 'node:fs';
 import { parseArgs } from 'node:util';
 import { handle } from '../fixtures/shop/app.mjs';
@@ -10,7 +10,7 @@ import { listen } from './apps/sites.mjs';
 
 const { positionals, values } = parseArgs({
   allowPositionals: true,
-  options: { verbose: { type: 'boolean' }, only: { type: 'string' } },
+  options: { verbose: { type: 'boolean' }, only: { type: 'string' }, quick: { type: 'boolean' } },
 });
 const AUDITS = '@security|@accessibility|@performance';
 const SHOP_USERS = Object.fromEntries(
@@ -69,7 +69,7 @@ async function measure({ make, set, faults, again }) {
   for (const fault of faults.filter((one) => new RegExp(values.only ?? '').test(one))) {
     set(fault);
     const caught = await failures(project);
-    const fresh = again && (await make());
+    const fresh = again && !values.quick && (await make());
     console.log(
       `${fault}: fails ${caught.length} drafts${fresh ? `; generating with it on finds: ${fresh.found.map(({ title }) => title).join('; ') || 'nothing'}` : ''}`,
     );
@@ -118,6 +118,11 @@ const APPS = {
       set,
       faults,
     });
+  },
+  async cost() {
+    const { url } = await shop();
+    for (const settings of [{}, { security: false, accessibility: false, performance: false }])
+      console.log(JSON.stringify(settings), (await generate(url, SHOP_USERS, ['explore'], settings)).line);
   },
   async gitea() {
     const { url, users, stop } = await startGitea();

@@ -4,7 +4,7 @@ import { shapeOf, successOf } from '../../../api/shape.js';
 import { Ref, type ApiStep, type Chain } from '../../../api/steps.js';
 import { nameWords } from '../../../api/words.js';
 import { sent } from '../check.js';
-import { madePrivate, requestsIn } from './records.js';
+import { madePrivate, refers, requestsIn } from './records.js';
 import { ASK_FOR_INTRUDER, isForAdmins, mayBeAdmin } from './rights.js';
 import { isRead, proseOf, type Case, type Passed, type Subject } from './subject.js';
 
@@ -94,8 +94,8 @@ export function otherUserCase(endpoint: Endpoint, subject: Subject, chain?: Chai
       check: { setup, name: 'expectPrivate', users, values: { looking: sent(call) } },
     };
   // What a POST makes is not there before it, so it cannot be read then.
-  const looking =
-    endpoint.method === 'POST' && read?.path !== endpoint.path.replace(/(?<=\})[^{}]*$/, '') ? undefined : read;
+  const isBefore = endpoint.method !== 'POST' || read?.path === endpoint.path.replace(/(?<=\})[^{}]*$/, '');
+  const looking = isBefore && !refers(read, call.name) ? read : undefined;
   return {
     ...shared,
     claim: "does not change another user's record",

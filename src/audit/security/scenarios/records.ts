@@ -21,9 +21,11 @@ export const requestsIn = (steps: ApiStep[]): RequestStep[] => steps.filter((ste
 const isFields = (value: Value): value is Fields =>
   isRecord(value) && [null, Object.prototype].includes(Object.getPrototypeOf(value) as object | null);
 
-/** Whether a value needs an earlier step. */
-export const refers = (value: unknown): boolean =>
-  value instanceof Ref || (typeof value === 'object' && value !== null && Object.values(value).some(refers));
+/** Whether a value needs the step of that name, or with no name any step. */
+export function refers(value: unknown, name?: string): boolean {
+  if (value instanceof Ref) return value.path[0] === (name ?? value.path[0]);
+  return typeof value === 'object' && value !== null && Object.values(value).some((part) => refers(part, name));
+}
 
 /** Undefined if no body has a field that `change` changes. A body is in its request, or in a constant that that names. */
 function changed(contract: Contract, steps: ApiStep[], change: Change): ApiStep[] | undefined {

@@ -70,8 +70,11 @@ export function signInCase(endpoint: Endpoint, subject: Subject, chain?: Chain):
     claim: 'refuses missing and made-up credentials',
     severity: 'critical',
     check: { ...aimed, name: 'expectSignInRequired', users: [undefined] },
-    excuse: ({ expected }, passed) =>
-      /made-up/.test(expected) || isMeantClosed(endpoint, subject, passed) ? undefined : 'It seems to be public.',
+    excuse({ expected, evidence }, passed) {
+      if (/made-up/.test(expected)) return undefined;
+      if (/^\d+ \[\]$/.test(evidence) && !(401 in endpoint.responses)) return 'It shows a guest nothing.';
+      return isMeantClosed(endpoint, subject, passed) ? undefined : 'It seems to be public.';
+    },
   };
 }
 
