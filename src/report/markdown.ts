@@ -24,7 +24,7 @@ export function code(text: string): string {
 export const plain = (text: string): string =>
   oneLine(text)
     .replace(/\S+/g, (word) => (LIVE.test(word) ? code(word) : word.replace(/[\\`*_[\]<>|~&$#]/g, '\\$&')))
-    .replace(/^(\d*)([-+=.)])/, '$1\\$2');
+    .replace(/^[-+=]|(?<=^\d+)[.)](?= |$)/, '\\$&');
 
 export function fenced(text: string): string {
   const lines = clip(text, LONGEST_BLOCK).split(/\r?\n/).map(printable).join('\n');

@@ -40,7 +40,7 @@ export function byEnvironment(
 }
 
 /** A test marked `test.fail()` that fails shows neither a fix nor a new fault. */
-const hasRun = ({ outcome, failedAsExpected }: TestOutcome & { failedAsExpected?: boolean }): boolean =>
+const hasRun = ({ outcome, failedAsExpected }: TestOutcome): boolean =>
   !failedAsExpected && ['passed', 'flaky', 'failed'].includes(outcome);
 
 /** One result for each test that ran to its end, by `testKey`, however often it was repeated. */

@@ -73,6 +73,7 @@ test('Markdown shows the very text, with no mention or reference outside code', 
       expect(textIn(markup.replace(/<code[^]*?<\/code>/g, ' '))).not.toMatch(/@|#\d|:\w+:/);
     }
   };
+  for (const start of ['1. a', '12) a', '- a', '+ a', '# a', '> a', '---', '4.5 s']) check(start);
   holds(saying, check, 1000);
 });
 
