@@ -76,7 +76,7 @@ function checkExtent(name: string, data: unknown): void {
 
 export function parseDocument(name: string, url: string, text: string): Document {
   if (!text.trim()) throw new Refusal(name, 'it is empty.');
-  const isJSON = /^\s*[{[]/.test(text) && !/\.ya?ml$/i.test(name);
+  const isJSON = /\.json$/i.test(name) || (/^\s*[{[]/.test(text) && !/\.ya?ml$/i.test(name));
   const data = isJSON ? fromJSON(name, text) : fromYAML(name, text);
   checkExtent(name, data);
   return { name, url, text, data };

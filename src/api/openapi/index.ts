@@ -8,6 +8,7 @@ import { listIn, recordIn, Schemas, textIn } from './schemas.js';
 import { loginOf, schemesOf } from './security.js';
 
 const MOST_OPERATIONS = 10_000;
+const PLACES = ['path', 'query', 'header', 'cookie', 'body', 'formData'];
 const FIELDS_OF_A_PATH =
   /^(?:x-|\$ref$|summary$|description$|servers$|parameters$|trace$|query$|additionalOperations$)/;
 
@@ -42,10 +43,10 @@ function faultIn(operation: unknown, item: Node, version: string, { follow }: Re
   if (empty) return `has nothing for the response ${empty[0]}`;
   if (requestBody !== undefined && !isRecord(requestBody)) return 'has an empty requestBody';
   if (!Array.isArray(parameters)) return 'has parameters that are not a list';
-  const isWhole = ({ name, in: place }: Node): boolean => name !== undefined && typeof place === 'string';
+  const isWhole = ({ name, in: place }: Node): boolean => name !== undefined && PLACES.includes(place as string);
   return [...listIn(item.parameters), ...listIn(parameters)].map(follow).every(isWhole)
     ? undefined
-    : 'has a parameter without "name" or "in"';
+    : `has a parameter without a "name", or whose "in" is none of ${PLACES.join(', ')}`;
 }
 
 function endpointsOf(document: Document, version: string, reader: Reader): Endpoint[] {

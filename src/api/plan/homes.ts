@@ -2,7 +2,7 @@
 import type { Endpoint } from '../contract.js';
 import { isRecord, matches, valueAt } from '../runtime/match.js';
 import { lastPartOf } from '../runtime/values.js';
-import { Call, Ref, type ApiRequest, type Value } from '../steps.js';
+import { Call, Ref, renamed, type ApiRequest, type Value } from '../steps.js';
 import { nounOf } from '../words.js';
 import { valuesIn } from './drafting.js';
 import { carrying, inputsOf, isReference } from './inputs.js';
@@ -104,6 +104,31 @@ export async function homeOf(planning: Planning, recipe: Recipe, made: Found): P
     }
   }
   return undefined;
+}
+
+/** Some requests that seem to make a record give the one that is there, such as the user's open cart. Twice, the same. */
+export async function isFetched(
+  { stage }: Planning,
+  { endpoint, call, answer, sent, binding, made }: Recipe,
+): Promise<boolean> {
+  const id = made?.fields.find(({ name, within }) => nounOf(name) === 'id' && !within)?.value;
+  const isUnique = Object.values(sent?.fields ?? {}).some((value) => value instanceof Call);
+  if (
+    !stage.isLive ||
+    !call.undo ||
+    answer.status !== 200 ||
+    isUnique ||
+    binding.owned ||
+    !(id instanceof Ref) ||
+    id.path[0] !== call.name
+  )
+    return false;
+  const name = `${call.name} again`;
+  const again = { ...call, name, undo: undefined };
+  const { status } = await stage.ask(again, endpoint);
+  const isSame = status < 300 && stage.value(renamed(id, call.name, name)) === stage.value(id);
+  if (!isSame) stage.willUndo({ ...again, undo: renamed(call.undo, call.name, name) });
+  return isSame;
 }
 
 /** The request that removes what `maker` makes, as far as the paths tell. */

@@ -31,13 +31,13 @@ function bodyInputs(sampling: Sampling, endpoint: Endpoint): Input[] {
   if (!body) return [];
   const whole = wrapperOf(sampling, endpoint)?.[1] ?? sampling.sampler.shape(body.schema);
   const fields = body.encoding === 'text' ? [] : sampling.sampler.fieldsOf(whole);
+  // Without the id in its body, PUT /pets could mean any record.
+  const required = [
+    ...(whole.required ?? []),
+    ...(/^P(?:UT|ATCH)$/.test(endpoint.method) && !path.includes('{') ? ['id'] : []),
+  ];
   if (fields.length > 0)
-    return fields.map(([name, shape]) => ({
-      name,
-      place: 'body',
-      required: whole.required?.includes(name) ?? false,
-      shape,
-    }));
+    return fields.map(([name, shape]) => ({ name, place: 'body', required: required.includes(name), shape }));
   const type = body.encoding === 'text' ? 'string' : (whole.type ?? 'object');
   // An object that may hold anything gets one field, so that there is something to read back.
   if (

@@ -6,12 +6,13 @@ import { excerptOf } from '../runtime/reply.js';
 import { Ref, type RequestStep, type Value } from '../steps.js';
 import { bindingsOf, NO_BINDING } from './bindings.js';
 import { write } from './drafting.js';
-import { bodyKeyOf, inputsOf, isPlain } from './inputs.js';
-import { homeOf, madeBy, removerOf, undoOf } from './homes.js';
+import { bodyKeyOf, inputsOf } from './inputs.js';
+import { firstDraft } from './first.js';
+import { homeOf, isFetched, madeBy, removerOf, undoOf } from './homes.js';
 import { namerOf } from './keys.js';
 import { Memo } from './memo.js';
-import { isItemPath, Paths, slotsOf } from './paths.js';
-import { helpersOf, Retries } from './retries.js';
+import { Paths, slotsOf } from './paths.js';
+import { Retries } from './retries.js';
 import { banOn, isOnOwnAccount, roleOf, type Role } from './roles.js';
 import type { Sampler } from './samples.js';
 import type { Answer, Stage } from './stage.js';
@@ -19,6 +20,7 @@ import { stepsOf, type Binding, type Draft, type Planning, type Recipe } from '.
 
 const MOST_TRIES = 14;
 const MOST_BINDINGS = 6;
+const NOT_REMOVABLE = 'What it adds to existing data could not be removed again.';
 const NOT_OURS = 'It would change data that the test did not make.';
 
 export class Planner implements Planning {
@@ -90,14 +92,17 @@ export class Planner implements Planning {
     return undefined;
   }
 
+  /** Whether what it makes would hang on the signed-in account, or on a record that is not the test's. */
+  #attaches(endpoint: Endpoint, { records, values, owned }: Binding): boolean {
+    return (
+      this.makes(endpoint) && (isOnOwnAccount(endpoint) ? !records.some(({ by }) => by) : values.length > 0 && !owned)
+    );
+  }
+
   #objectionTo(endpoint: Endpoint, binding: Binding): string | undefined {
     const role = this.roleOf(endpoint);
     if (role === 'read' || role === 'calculate') return undefined;
-    const isAttached = isOnOwnAccount(endpoint)
-      ? !binding.records.some(({ by }) => by)
-      : binding.values.length > 0 && !binding.owned;
-    if (isAttached && this.makes(endpoint) && !removerOf(this, endpoint))
-      return 'What it adds to existing data could not be removed again.';
+    if (this.#attaches(endpoint, binding) && !removerOf(this, endpoint)) return NOT_REMOVABLE;
     return role === 'create' || binding.owned ? undefined : NOT_OURS;
   }
 
@@ -111,33 +116,6 @@ export class Planner implements Planning {
     if (recipe?.home && recipe.made?.fields.some(({ name }) => name === 'id'))
       yield { steps: stepsOf(recipe), values: [], records: [recipe.made], owned: true };
     else yield* bindingsOf(this, endpoint);
-  }
-
-  async #firstDraft(endpoint: Endpoint, binding: Binding): Promise<Draft> {
-    const { method, path, summary, description, tags } = endpoint;
-    const chosen = new Map(
-      inputsOf(this, endpoint)
-        .filter((input) => isPlain(input, endpoint))
-        .map((input) => [input, 0]),
-    );
-    const isForAdmins = !this.stage.isLive && /\badmin/i.test([path, summary, description, ...tags].join(' '));
-    const user =
-      isForAdmins && !/admin/i.test(this.users[0]?.name ?? '')
-        ? this.users.find(({ name }) => /admin/i.test(name))?.name
-        : undefined;
-    // A list is worth reading, and a flag worth clearing, only once something is there.
-    const filler =
-      !isItemPath(path) && (method === 'GET' || method === 'DELETE')
-        ? (this.paths.at('POST', path) ?? this.paths.at('PUT', path))
-        : undefined;
-    const told =
-      !this.stage.isLive && statusesOf(endpoint, 4).includes(409) && this.roleOf(endpoint) === 'create'
-        ? helpersOf(this, endpoint, '')[0]
-        : undefined;
-    const helper = await [filler ?? told ?? []].flat().map((one) => this.recipeFor(one))[0];
-    // Reading a list must not leave a record behind in every run.
-    const isTidy = helper && (helper.call.undo !== undefined || helper.binding.owned);
-    return { binding, user, chosen, helpers: isTidy ? [helper] : [] };
   }
 
   async #logIn(endpoint: Endpoint): Promise<Recipe | string> {
@@ -162,16 +140,14 @@ export class Planner implements Planning {
   async #settle(recipe: Recipe): Promise<Recipe> {
     const { endpoint, call, answer } = recipe;
     const documented = statusesOf(endpoint, Math.floor(answer.status / 100));
-    call.status =
-      this.stage.isLive && documented.includes(answer.status)
-        ? [answer.status]
-        : !this.stage.isLive && documented.length > 0
-          ? documented
-          : ['2xx'];
+    const expected = documented.filter((status) => status === answer.status || !this.stage.isLive);
+    call.status = expected.length > 0 ? expected : [answer.status < 300 ? '2xx' : '3xx'];
     if (!this.makes(endpoint)) return recipe;
     recipe.made = madeBy(this, recipe);
     recipe.home = await homeOf(this, recipe, recipe.made);
     call.undo = undoOf(this, recipe, recipe.made);
+    if (await isFetched(this, recipe))
+      return { ...recipe, made: undefined, home: undefined, call: Object.assign(call, { undo: undefined }) };
     this.stage.willUndo(call);
     return recipe;
   }
@@ -186,7 +162,7 @@ export class Planner implements Planning {
       if (statusesOf(endpoint, 2).length === 0 && statusesOf(endpoint, 3).length > 0) written.call.redirects = false;
       await this.stage.reach(written.setup);
       const answer = await this.stage.ask(written.call, endpoint);
-      if (answer.status < 300)
+      if (answer.status < (written.call.redirects === false ? 400 : 300))
         return this.#settle({ endpoint, draft, binding: draft.binding, helpers: draft.helpers, answer, ...written });
       refusal ??= answer;
       if (refusal.status === 403 || refusal.status === 401) refusal = answer;
@@ -209,8 +185,9 @@ export class Planner implements Planning {
       objection ??= objected;
       const outcome = objected
         ? undefined
-        : await this.attempt(endpoint, await this.#firstDraft(endpoint, binding), tries);
-      if (outcome && 'call' in outcome) return outcome;
+        : await this.attempt(endpoint, await firstDraft(this, endpoint, binding), tries);
+      if (outcome && 'call' in outcome)
+        return this.#attaches(endpoint, binding) && !outcome.call.undo ? NOT_REMOVABLE : outcome;
       refusal ??= outcome;
     }
     if (refusal && refusal.status >= 500 && refusal.status !== 501) this.crashes.set(endpoint, refusal);

@@ -40,7 +40,10 @@ export function paperStage(sampler: Sampler): Stage {
     isLive: false,
     reach: () => Promise.resolve(),
     ask: (_call, endpoint) =>
-      Promise.resolve({ status: statusesOf(endpoint, 2)[0] ?? 200, body: sampler.likenessOf(endpoint) }),
+      Promise.resolve({
+        status: statusesOf(endpoint, 2)[0] ?? statusesOf(endpoint, 3)[0] ?? 200,
+        body: sampler.likenessOf(endpoint),
+      }),
     willUndo: () => undefined,
     keep: () => undefined,
     answerTo: () => undefined,
