@@ -1,4 +1,6 @@
 // Makes up classified runs, as the reporter hands them to the history.
+import { totalsOf } from '../../src/report/tally.ts';
+
 let count = 0;
 
 export const causeOf = (id, more = {}) => ({
@@ -20,7 +22,7 @@ export const causeOf = (id, more = {}) => ({
  * Returns the run and its tests, which are the arguments of `publish`.
  */
 export function runOf(results, { run = {}, ...rest } = {}) {
-  const tests = results.map(({ title, project = 'chromium', cause, after, failure: _, ...more }) => ({
+  const tests = results.map(({ title, project = 'chromium', cause, after, failure: _failure, ...more }) => ({
     testId: `${project} ${title}`,
     project,
     file: 'e2e/a.spec.ts',
@@ -51,17 +53,7 @@ export function runOf(results, { run = {}, ...rest } = {}) {
   const causes = [...new Map(results.flatMap(({ cause }) => (cause ? [[cause.id, cause]] : []))).values()].map(
     (cause) => ({ ...cause, count: failures.filter((failure) => failure.cause === cause.id).length }),
   );
-  const totals = {
-    tests: tests.length,
-    passed: 0,
-    failed: 0,
-    flaky: 0,
-    skipped: 0,
-    interrupted: 0,
-    didNotRun: 0,
-    errors: 0,
-  };
-  for (const { outcome } of tests) totals[outcome]++;
+  const totals = totalsOf(tests, 0);
   const facts = {
     id: `run-${process.pid}-${++count}`,
     startedAt: new Date(Date.now() + count).toISOString(),
