@@ -112,7 +112,7 @@ export async function expectNews(take: Take, before: Scene): Promise<number> {
   // The longest clause may be one that varies, which only the second take will show.
   const clauses = said.filter((text) => !TROUBLE.test(text)).flatMap((text) => steadyParts(text, take.live));
   let kept = 0;
-  for (const clause of clauses.filter((one) => !/^\{\w+\}$/.test(one)).slice(0, 2))
+  for (const clause of clauses.filter((one) => !/^(?:\{\w+\}|(?:the|an?|your) \w+)$/i.test(one)).slice(0, 2))
     kept += Number(await take.expect(`${quoted(clause)} is shown`));
   return kept;
 }

@@ -12,7 +12,7 @@ const MENU = /^\W*(?:more|actions?|options|menu)\b|^\W+$/i;
 const FILLER = /^(?:thi|this|the|it|item|entry|record|detail|permanently|forever)$/;
 
 /** A record's page may also offer to delete a part of it, or the project that it is in. */
-function isFor(record: OwnRecord, { name, field, focused }: Control, verb: RegExp): boolean {
+export function isFor(record: OwnRecord, { name, field, focused }: Control, verb: RegExp): boolean {
   const nouns = nounOf(`${record.noun} ${record.home.replace(/\?.*/, '').split('/').findLast(Boolean)}`).split(' ');
   const object = nounOf(name.replace(verb, '')).split(' ');
   const isWhole =
@@ -110,5 +110,6 @@ export async function removeRecord(record: OwnRecord): Promise<{ asks: boolean }
   const asks = await press(record, button);
   const isSeen = (await take.expect(`${record.words} is not shown`)) || (await expectNews(take, before)) > 0;
   if (!isSeen) take.awaitSaving();
+  for (const line of take.lines.slice(mark)) line.isTidying = true;
   return { asks };
 }

@@ -26,7 +26,7 @@ export interface Plan {
   script: (take: Take) => Promise<string | void>;
 }
 
-const stepOf = ({ isCheck: _isCheck, covers: _covers, ...step }: Line): UiStep => step;
+const stepOf = ({ isCheck: _isCheck, isTidying: _isTidying, covers: _covers, ...step }: Line): UiStep => step;
 const said = (line: Line | undefined): string => JSON.stringify(line ? stepOf(line) : '');
 
 /** Each check with the action before it, which says where in the scenario it stands. */
@@ -96,7 +96,7 @@ export async function perform(site: Site, plan: Plan): Promise<void> {
     if (isKnown) return;
     const { take, title } = plan.twice ? await takeOf(site, plan) : first;
     const lines = commonTo(first.take.lines, take.lines);
-    if (!lines.some(({ isCheck }) => isCheck))
+    if (!lines.some(({ isCheck, isTidying }) => isCheck && !isTidying))
       throw new DeadEnd('It shows nothing that stays the same from run to run.');
     generation.scenario({
       kind: 'ui',

@@ -18,7 +18,7 @@ const CHECKING = { timeout: 1 };
 const COMMON_NAMES = /^(?:admin|administrator|users?|test|demo|root|guest|editor|manager|owner|customer)$/i;
 
 /** `covers` has the page and the endpoints that the step led to. */
-export type Line = UiStep & { isCheck?: boolean; covers?: string[] };
+export type Line = UiStep & { isCheck?: boolean; isTidying?: boolean; covers?: string[] };
 
 export interface Manner {
   /** The step may change data. */

@@ -2,7 +2,7 @@
 import { escapeBraces } from '../../intent/parse/template.js';
 import type { Control } from '../../page/scene.js';
 import { expectControl, expectNews, watchFigures } from '../checks.js';
-import { press } from '../controls.js';
+import { isFor, press } from '../controls.js';
 import { DeadEnd } from '../findings.js';
 import { quoted, steadyPart } from '../phrases.js';
 import { wrote, type OwnRecord } from '../record.js';
@@ -16,15 +16,22 @@ import { makeKnown, tidyingUp, type Known } from './known.js';
 const SPREADS =
   /duplicate|copy|clone|fork|send|share|default|primary|select|save|submit|update|upload|generate|move|assign|publish/i;
 
-export function noteActions({ controls, words, take }: OwnRecord, known: Known): void {
-  for (const control of controls) {
-    const label = steadyPart(control.name, take.live)?.replace(words, '').trim() ?? '';
-    const isToggle = control.checked !== undefined && control.role !== 'radio' && (control.focused || !control.field);
-    const acts =
-      isToggle ||
-      (control.focused && control.field?.options) ||
-      (!control.field && changesData(control) && !DELETE.test(label));
-    if (acts && !SPREADS.test(label) && !control.opens) known.actions.set(label, control);
+const ACTION = /^\W*(?:mark(?: as)? )?\p{L}+/iu;
+/** On a record's page these are as likely to be about what holds the record, which is not ours. */
+const SOCIAL = /star|watch|follow|like|vote|favou?rite|join|leave|pin\b/i;
+
+export function noteActions(record: OwnRecord, known: Known): void {
+  for (const control of record.controls) {
+    const { name, focused, field, checked, role, opens } = control;
+    const label = steadyPart(name, record.take.live)?.replace(record.words, '').trim() ?? '';
+    const isField = focused && (field?.options ?? (checked !== undefined && role !== 'radio'));
+    const isButton =
+      label &&
+      changesData(control) &&
+      !DELETE.test(name) &&
+      (focused || !SOCIAL.test(name)) &&
+      isFor(record, control, ACTION);
+    if ((isField || isButton) && !SPREADS.test(name) && !opens) known.actions.set(label, control);
   }
 }
 
@@ -34,7 +41,11 @@ export async function act(take: Take, entry: EntryForm, known: Known, label: str
     await (model.focused ? record.list() : record.hasPage || record.open());
     const labelOf = ({ name }: Control): string => steadyPart(name, take.live)?.replace(record.words, '').trim() ?? '';
     const twin = (): Control | undefined =>
-      record.controls.find((one) => one.role === model.role && (labelOf(one) === label || one.checked !== undefined));
+      record.controls.find(
+        (one) =>
+          one.role === model.role &&
+          (labelOf(one) === label || (one.checked !== undefined && model.checked !== undefined)),
+      );
     const control = twin();
     if (!control) throw new DeadEnd();
     const [before, names, counted] = [take.scene, record.controls.map(labelOf), watchFigures(take)];
