@@ -93,7 +93,7 @@ export async function expectControl(
   state = 'shown',
 ): Promise<boolean> {
   const noun = NOUNS[role] ?? (field ? 'field' : 'button');
-  if (source === 'hint' || /\d/.test(name) || !steadyPart(name)) return false;
+  if (source === 'hint' || /[\d"]/.test(name) || name.split(' ').length > 6 || !steadyPart(name)) return false;
   return take.expect(`the ${named(withPlaceholders(name, take.live))} ${noun} is ${state}`);
 }
 

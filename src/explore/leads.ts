@@ -126,13 +126,19 @@ function buttonsIn(site: Site, screen: Screen, controls: Control[]): Lead[] {
   );
   const isInDialogForm = ({ form, role }: Control): boolean =>
     scene.dialog !== undefined && form !== undefined && role !== 'tab';
-  const keyOf = ({ name, chrome, row }: Control): string =>
-    `${chrome ? '' : site.routes.keyOf(at)} ${row ? `row ${steadyWords(name.replace(row.title, '')).join(' ')}` : name}`;
+  const isData = ({ name, row }: Control): boolean =>
+    scene.lists[row?.list ?? 0]?.rows.some(({ pieces }) => pieces.includes(name)) ?? false;
+  const inRow = (control: Control): string =>
+    isData(control) ? control.css : steadyWords(control.name.replace(control.row?.title ?? '', '')).join(' ');
+  const keyOf = (control: Control): string =>
+    `${control.chrome ? '' : site.routes.keyOf(at)} ${control.row ? `row ${inRow(control)}` : control.name}`;
   const buttons = controls
     .filter((control) => !control.href && !control.heads && !control.selected && !isPager(control))
     .filter(
       (control) =>
-        !ofForms.has(control) && !isInDialogForm(control) && (!control.field || (scene.lists[0]?.size ?? 0) > 1),
+        !ofForms.has(control) &&
+        !isInDialogForm(control) &&
+        (!control.field || ((scene.lists[0]?.size ?? 0) > 1 && control.tag !== 'input')),
     )
     .filter((control) => isSafeButton(site, control))
     .map((control) => ({ screen, control, key: keyOf(control) }))

@@ -50,6 +50,8 @@ function tidied(lines: Line[]): Line[] {
   const kept = lines.filter((line, i) => {
     const name = 'code' in line ? /^const (\w+) =/.exec(line.code)?.[1] : undefined;
     const next = lines[i + 1];
+    const isIdle = !line.isTidying && !lines.slice(i).some(({ isCheck }) => isCheck);
+    if (isIdle) return false;
     if (name) return mentions(lines.slice(i + 1), name);
     const previous = lines.slice(0, i).findLast((one) => !('code' in one));
     const isAgain = said(previous) === said(line) && previous !== lines[i - 1];

@@ -72,7 +72,7 @@ function wordingsOf(
   const label = source === 'hint' ? name : named(withPlaceholders(name, values));
   const noun = source === 'hint' && role !== 'checkbox' ? 'icon' : NOUNS[role];
   const heads = [
-    ...(name && source !== 'hint' ? [label] : []),
+    ...(name && source !== 'hint' && !(role === 'checkbox' && label.startsWith('{')) ? [label] : []),
     ...(name && noun ? [`the ${label} ${noun}`] : []),
     ...(role === 'checkbox' ? ['the checkbox'] : role === 'textbox' ? ['the field'] : []),
     ...(name && source === 'hint' ? [quoted(name)] : []),

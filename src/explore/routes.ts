@@ -1,5 +1,7 @@
 /** Which addresses show the same page with other data. */
+import querystring from 'node:querystring';
 import type { Control, Scene } from '../page/scene.js';
+import { keyOf } from '../page/text.js';
 import { MADE_BY_A_TEST } from '../scenario/unique.js';
 import { routePattern } from '../store/routes.js';
 
@@ -70,6 +72,13 @@ export class Routes {
       if (records.size > LONGEST_MENU || (isRich && (isNested || !isMenu) && records.size > 1))
         for (const record of records) this.#records.add(record);
     }
+  }
+
+  /** A row that was clicked has led to an address with the row's name in it. */
+  learnRecord(address: string, name: string): void {
+    const segments = segmentsOf(address);
+    const i = segments.findLastIndex((segment) => keyOf(querystring.unescape(segment)) === keyOf(name));
+    if (i > 0) this.#records.add(joined(segments.slice(0, i + 1)));
   }
 
   learn(address: string, scene: Scene): void {

@@ -12,8 +12,6 @@ import type { Outcome, Tab } from './tab.js';
 import { NEXT } from './words.js';
 
 const ACTING = { timeout: 4000 };
-/** The page has settled, so a check that does not hold at once is not one to keep. */
-const CHECKING = { timeout: 1 };
 /** As a name in a text or a path, these are not the user's. */
 const COMMON_NAMES = /^(?:admin|administrator|users?|test|demo|root|guest|editor|manager|owner|customer)$/i;
 
@@ -194,11 +192,11 @@ export class Take {
     return this.do(`click ${await this.words(control, 'click')}`, { patience: 400, ...manner });
   }
 
-  /** Keeps the check if it holds and has not been made since the last action. */
-  async expect(check: string): Promise<boolean> {
+  /** Keeps the check if it holds, and is not a repeat. The page has settled, so by default it must hold at once. */
+  async expect(check: string, patience = 1): Promise<boolean> {
     const recent = this.lines.slice(this.lines.findLastIndex(({ isCheck }) => !isCheck) + 1);
     if (recent.some((line) => 'expect' in line && line.expect === check)) return true;
-    const checking = this.site.generation.intent(this.tab.page).expect(check, this.live, CHECKING);
+    const checking = this.site.generation.intent(this.tab.page).expect(check, this.live, { timeout: patience });
     const holds = await checking.then(
       () => true,
       () => false,

@@ -70,7 +70,9 @@ export async function act(take: Take, entry: EntryForm, known: Known, label: str
         .filter((one) => !was?.includes(one) && !take.scene.alerts.includes(one) && steadyPart(one) === one)
         .slice(0, 2))
         await take.expect(`${quoted(text)} is shown${scope}`);
-      const fresh = record.controls.find((one) => !names.includes(labelOf(one)) && !one.field);
+      const fresh = record.controls.find(
+        (one) => !names.includes(labelOf(one)) && !one.field && changesData(one) && !DELETE.test(one.name),
+      );
       if (fresh)
         await (scope ? take.expect(`${await take.words(fresh, 'click')} is shown`) : expectControl(take, fresh));
       if (!record.isShown && before.focus) await take.expect(`${record.words} is not shown`);

@@ -103,7 +103,9 @@ async function expectAmounts({ take, words }: OwnRecord, { price }: Offer, quant
 async function takeOut(record: OwnRecord): Promise<void> {
   const button = await findNearby(record, DELETE);
   if (!button) throw new DeadEnd('What was put in cannot be taken out.');
-  await press(record, button, true);
+  const mark = record.take.lines.length;
+  await press(record, button);
+  for (const line of record.take.lines.slice(mark)) line.isTidying = true;
 }
 
 async function adding(take: Take, offer: Offer): Promise<void> {

@@ -22,7 +22,8 @@ export function expectList(take: Take, earlier: Scene, isOfRecord: boolean): voi
   const columns = columnsOf(rows).filter(
     (column) => column !== 'title' && rows.every((row) => cellOf(row, column)) && !/^actions?$/i.test(column),
   );
-  if (listedFault(list.rows, columns)) return;
+  // The loose lists of a record's page are mostly its details.
+  if (listedFault(list.rows, columns) || (isOfRecord && columns.length === 0)) return;
   take.assert(`${listCode(scene)}.expectRows`, ...columns.slice(0, 6));
   const owner = columns.find(
     (column) => OWNER.test(column) && rows.length > 2 && new Set(valuesIn(list.rows, column)).size === 1,

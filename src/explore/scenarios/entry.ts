@@ -10,6 +10,9 @@ import type { Screen, Site } from '../site.js';
 import type { Take } from '../take.js';
 import { EDIT, isOffLimits, NEW } from '../words.js';
 
+/** A lone field with no button may do anything, unless it asks for something new. */
+const INVITES = /\b(?:new|add|create|write)\b|\?$|^what\b/i;
+
 export interface EntryForm {
   form: Form;
   screen: Screen;
@@ -30,10 +33,10 @@ function nounOf(site: Site, form: Form, home: Screen, opener: Control | undefine
   const made = phrases
     .map((words) => words.filter((word) => !/^(?:an?|new|the|your|another)$/.test(word)).slice(0, 2))
     .find((words) => words.length > 0);
-  const place = site.routes
-    .of(home.at)
-    .split('/')
-    .findLast((segment) => /^\p{L}+s$/u.test(segment));
+  const place = [
+    ...site.routes.of(home.at).split('/'),
+    ...steadyWords(home.scene.headings[0] ?? '').slice(-1),
+  ].findLast((segment) => /^\p{L}+s$/u.test(segment));
   const field = steadyWords(mainField(form.fields)?.name ?? '');
   return (
     made?.join(' ') ??
@@ -64,6 +67,7 @@ export function entryForms(site: Site): EntryForm[] {
       const opener = isOpened ? from.control : undefined;
       const isUnfit =
         form.kind !== 'entry' ||
+        (!form.submit && !form.fields.some(({ name }) => INVITES.test(name))) ||
         form.fields[0]?.row ||
         !mainField(form.fields) ||
         isForEditing(screen, form) ||

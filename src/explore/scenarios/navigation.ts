@@ -84,13 +84,20 @@ async function openPanel(take: Take, screen: Screen, before: Scene): Promise<voi
   const { scene } = take;
   const known = new Set(textsIn(screen.scene));
   if (scene.dialog !== undefined) await take.expect('the dialog is open');
+  const tab = screen.from?.control.role === 'tab' && twinOf(screen.from.control, scene);
+  if (tab && tab.selected) await expectControl(take, tab, 'selected');
   const inList = scene.lists.flatMap(({ rows }) => rows.flatMap(({ pieces }) => pieces));
-  const texts = newTexts(before, [...scene.headings, ...scene.lines, ...(scene.dialog === undefined ? [] : inList)]);
+  const texts = newTexts(before, [
+    ...scene.headings,
+    ...scene.lines,
+    ...(scene.dialog === undefined && !tab ? [] : inList),
+  ]);
   await expectTexts(
     take,
     texts.filter(
       (text) =>
         known.has(text) &&
+        (text.includes(' ') || /^\p{Lu}/u.test(text)) &&
         !scene.controls.some(({ name }) => name === text) &&
         !TROUBLE.test(text) &&
         !EMPTY_STATE.test(text),
@@ -102,7 +109,7 @@ async function openPanel(take: Take, screen: Screen, before: Scene): Promise<voi
     .flatMap((control) => twinOf(control, scene) ?? []);
   for (const control of controls.filter(({ name }) => !DISMISS.test(name)).slice(0, 4))
     await expectControl(take, control);
-  if (scene.lists[0]?.shape !== before.lists[0]?.shape) expectList(take, screen.scene, false);
+  if (!before.lists.some(({ shape }) => shape === scene.lists[0]?.shape)) expectList(take, screen.scene, true);
   const close = scene.dialog !== undefined && scene.controls.find(({ name, field }) => !field && DISMISS.test(name));
   if (!close) return;
   await take.click(close);
@@ -135,7 +142,9 @@ function planFor(site: Site, screen: Screen): Plan {
       ? `${name} loads`
       : isPage
         ? `${name} opens from ${from.control.chrome ? 'the navigation' : from.control.row ? 'its row' : nameOf(site, from.screen)}`
-        : `${label} shows ${opens} on ${nameOf(site, from.screen)}`,
+        : from.control.source === 'hint' || from.control.row
+          ? `the ${steadyPart(scene.dialog ?? '') ?? from.control.name} ${scene.dialog === undefined ? 'panel' : 'dialog'} opens on ${name}`
+          : `${label} shows ${opens} on ${name}`,
     feature: from?.control.chrome && !isPage ? 'Navigation' : featureOf(site, at),
     priority: depth < 2 && isPage ? 'high' : isPage ? 'medium' : 'low',
     routes: [route],
@@ -165,12 +174,14 @@ export function navigationPlans(site: Site): Plan[] {
     !screen.isPage &&
     screen.scene.dialog === undefined &&
     screen.from?.control.role !== 'tab' &&
-    !screen.scene.lines.some(
-      (line) =>
-        line.split(' ').length > 3 &&
-        !screen.from?.screen.scene.lines.includes(line) &&
-        !screen.scene.controls.some(({ name }) => name.includes(line)),
-    );
+    (screen.from?.control.source === 'hint' ||
+      newControls(screen).some(({ role }) => role === 'menuitem' || role === 'option') ||
+      !screen.scene.lines.some(
+        (line) =>
+          line.split(' ').length > 3 &&
+          !screen.from?.screen.scene.lines.includes(line) &&
+          !screen.scene.controls.some(({ name }) => name.includes(line)),
+      ));
   const plans = site.screens
     .filter((screen) => !isPassage(screen) && (screen.isPage || screen.clicks.filter(({ row }) => row).length < 2))
     .map((screen) => planFor(site, screen));

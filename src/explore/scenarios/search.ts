@@ -79,7 +79,7 @@ async function script(take: Take, screen: Screen, name: string): Promise<void> {
   if (offered) {
     await take.expect(`the ${quoted(escapeBraces(offered.name))} option is shown`);
     await search(take, name, NOTHING);
-    await take.expect(`the ${quoted(escapeBraces(offered.name))} option is gone`);
+    await take.expect(`the ${quoted(escapeBraces(offered.name))} option is gone`, DEBOUNCE * 2);
     return;
   }
   if (findsAll(word)) take.assert('list.expectFound', all, word);
