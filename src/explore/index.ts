@@ -28,11 +28,11 @@ async function performAll(site: Site): Promise<void> {
     inTurns(distinct(plans), atOnce, (plan) => perform(site, plan));
   const [entries, baskets] = [entryForms(site), basketPlans(site)];
 
-  // One at a time, so that each change that is seen has one cause.
+  // One record at a time, so that each change that is seen has one cause.
   site.allow(SHARES.writing);
   if (generation.target.policy.writes) {
-    for (const entry of entries) await performRecords(site, entry);
-    await each(baskets, 1);
+    const lanes = [() => inTurns(entries, 1, (entry) => performRecords(site, entry)), () => each(baskets, 1)];
+    await inTurns(lanes, lanes.length, (lane) => lane());
   } else
     for (const what of [...entries.map(({ key }) => key), ...baskets.map(({ title }) => title)])
       generation.skipped({ what, reason: 'It changes data, and the environment does not set writes: true.' });
@@ -46,7 +46,15 @@ async function performAll(site: Site): Promise<void> {
 
   // Last, since some apps end all of a user's sessions at once.
   site.allow(SHARES.session);
-  await each(sessionPlans(site), 1);
+  const plans = sessionPlans(site);
+  await each(
+    plans.filter(({ session }) => session === 'none'),
+    AT_ONCE,
+  );
+  await each(
+    plans.filter(({ session }) => session !== 'none'),
+    1,
+  );
 }
 
 export async function explore(generation: Generation, { start, user }: { start: string; user: string }): Promise<void> {

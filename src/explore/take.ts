@@ -139,7 +139,8 @@ export class Take {
       !/\d/.test(from.control.row.title);
     if (isNamed && !from.screen.scene.controls.some(({ name }) => NEXT.test(name))) {
       await this.open(from.screen);
-      return void (await this.click(this.again(from.control)));
+      await this.click(this.again(from.control));
+      return;
     }
     await this.goto(path);
     for (const control of clicks) await this.click(this.again(control));

@@ -33,7 +33,10 @@ export async function choose(take: Take, { control, label, opener }: Choice): Pr
       ({ name, role, heads }) =>
         role === control.role && heads === control.heads && keyOf(name).startsWith(keyOf(control.name)),
     ) ?? take.again(control);
-  if (!now.field) return void (await take.click(now));
+  if (!now.field) {
+    await take.click(now);
+    return;
+  }
   const step = now.field.options
     ? `select ${quoted(escapeBraces(label))} in ${await take.words(now, 'select')}`
     : `check ${await take.words(now, 'toggle')}`;

@@ -58,7 +58,11 @@ export async function expectContent(
     (line) =>
       isSteady(line) && line.split(' ').length > 3 && !scene.headings.includes(line) && !scene.alerts.includes(line),
   );
-  if (isFixed) await expectTexts(take, prose, 2);
+  // What a page says while it has nothing to list lasts only until it has.
+  const isEmpty =
+    scene.lists.length === 0 &&
+    [...scene.headings, ...scene.lines].some((text) => text.length < 60 && EMPTY_STATE.test(text));
+  if (isFixed && !isEmpty) await expectTexts(take, prose, 2);
   await expectTexts(
     take,
     scene.facts

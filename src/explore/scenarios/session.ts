@@ -125,7 +125,7 @@ async function signOut(take: Take, screen: Screen, guarded: Screen | undefined):
   if (guarded && (await expectGuarded(take, guarded))) return;
   await take.goto((guarded ?? screen).path);
   const back = take.scene.controls.find(({ name }) => SIGN_IN.test(name));
-  if (back) return void (await expectControl(take, back));
+  if (back && (await expectControl(take, back))) return;
   if (held) throw new DeadEnd(`${held.held.message} If it only signs out, list it under safeRequests.`);
   if (guarded ?? signOutIn(take.scene.controls))
     throw new Misbehaviour({
@@ -136,7 +136,7 @@ async function signOut(take: Take, screen: Screen, guarded: Screen | undefined):
     });
 }
 
-/** To be performed in turn. */
+/** Signing out goes last, and uses what the guest has found. */
 export function sessionPlans(site: Site): Plan[] {
   const { user, screens, routes, generation } = site;
   const pages = screens

@@ -59,7 +59,7 @@ async function expectRefusal(take: Take, form: Form, before: Scene): Promise<boo
 async function sendEmpty(take: Take, entry: EntryForm): Promise<void> {
   const form = await openForm(take, entry);
   const before = take.scene;
-  if (form.submit?.disabled) return void (await expectControl(take, form.submit, 'disabled'));
+  if (form.submit?.disabled && (await expectControl(take, form.submit, 'disabled'))) return;
   await send(take, form, () => openForm(take, entry));
   if (await expectRefusal(take, form, before)) return;
   if (!wrote(take) || !form.fields.some(({ field }) => field.required)) throw new DeadEnd();
@@ -84,7 +84,7 @@ async function sendWrong(take: Take, entry: EntryForm, instead: Record<string, s
     return formAgain(take, entry.form);
   };
   const form = await refill();
-  if (form.submit?.disabled) return void (await expectControl(take, form.submit, 'disabled'));
+  if (form.submit?.disabled && (await expectControl(take, form.submit, 'disabled'))) return;
   await send(take, form, refill);
   if (!record?.isShown && (await expectRefusal(take, form, entry.screen.scene))) {
     const kept = take.scene.controls.find(({ field }) => field && field.value === take.tab.focus);
