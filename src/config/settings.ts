@@ -137,6 +137,10 @@ export function loadSettings(root: string, chosen?: string, variables: Variables
   };
 }
 
+/** For a command, whose `--env` wins over INTENTWRIGHT_ENV. */
+export const settingsIn = (root: string, environment: string | undefined): Settings =>
+  loadSettings(root, undefined, { ...process.env, ...(environment && { INTENTWRIGHT_ENV: environment }) });
+
 export const isCI = (variables: Variables = process.env): boolean =>
   !['', '0', 'false'].includes(variables.CI?.toLowerCase() ?? '');
 

@@ -78,7 +78,11 @@ export async function playwright(
 }
 
 /** Hands on each event of the log, up to the last that was written before `ended`. */
-export async function follow(log: EventLog, ended: Promise<Ended>, onEvent: (event: Event) => void): Promise<Ended> {
+export async function follow<End extends Ended>(
+  log: EventLog,
+  ended: Promise<End>,
+  onEvent: (event: Event) => void,
+): Promise<End> {
   for (;;) {
     const end = await Promise.race([ended, sleep(POLL_MS, undefined)]);
     for (const event of await log.news()) onEvent(event);

@@ -1,5 +1,6 @@
 /** The reporter that a scan adds to its Playwright: it chooses the tests, tells of each, and stops if the scan has died. */
 import fs from 'node:fs';
+import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { FullConfig, Reporter, Suite, TestCase, TestError, TestResult, TestRun } from '@playwright/test/reporter';
 import { EventLog } from '../store/events.js';
@@ -33,7 +34,7 @@ export default class Progress implements Reporter {
     const file = process.env[ORDER_VARIABLE];
     delete process.env[ORDER_VARIABLE];
     this.#order = file ? (JSON.parse(fs.readFileSync(file, 'utf8')) as Order) : undefined;
-    this.#log = this.#order && new EventLog(this.#order.root, this.#order.job);
+    this.#log = this.#order?.job ? new EventLog(this.#order.root, this.#order.job) : undefined;
   }
 
   printsToStdio(): boolean {
@@ -55,8 +56,8 @@ export default class Progress implements Reporter {
     return Promise.resolve();
   }
 
-  onBegin({ projects }: FullConfig, suite: Suite): void {
-    this.#tally.outputDir = projects[0]?.outputDir ?? '';
+  onBegin({ projects, rootDir }: FullConfig, suite: Suite): void {
+    this.#tally.outputDir = projects[0]?.outputDir ?? path.join(rootDir, 'test-results');
     this.#suite = suite;
   }
 

@@ -1,25 +1,23 @@
 /** The `run` and `regression` scans: the user's own tests, in the user's own Playwright. */
-import fs from 'node:fs';
-import path from 'node:path';
 import { readSettingsFile } from '../config/file.js';
 import { environmentNamed } from '../config/settings.js';
 import { readReport } from '../report/read.js';
 import type { Report } from '../report/shape.js';
 import { EventLog, type ScanResult } from '../store/events.js';
-import { readText, statePath } from '../store/files.js';
 import type { Cause } from '../triage/types.js';
-import { follow, newJobId, playwright, type ChildOptions } from './child.js';
+import { follow, newJobId, type ChildOptions } from './child.js';
+import { runOrder, type Pass } from './order.js';
 import { emptyResult } from './result.js';
-import { ORDER_VARIABLE, type Order, type Selection, type Tally } from './selection.js';
-import { inTwoParts, type Pass, type Start } from './two-parts.js';
+import type { Selection, Tally } from './selection.js';
+import { inTwoParts, type Start } from './two-parts.js';
 import type { ScanContext } from './types.js';
 
-export interface RunOptions extends Omit<Selection, 'files'>, ChildOptions {
+export interface RunOptions extends Pick<Selection, 'tags' | 'priorities'>, ChildOptions {
   lastFailed?: boolean;
   /** The drafts, in place of the active tests. */
   drafts?: boolean;
-  /** Given the titles of the tests by spec file, the files to run before the others. */
-  first?: (titles: Tally['titles']) => string[];
+  /** Spec files to run before the others. The run then has our reporter and `list`, in place of the config's. */
+  first?: string[];
   /** Further arguments of `playwright test`. Never from a request or a model. */
   args?: string[];
   /** The job's id, where the caller has given it out already. */
@@ -66,25 +64,14 @@ async function scan(name: 'run' | 'regression', context: ScanContext, options: R
   const log = new EventLog(root, job);
   log.prune();
   log.emit({ type: 'scan.started', scan: name, environment });
-  const folder = statePath(root, path.join('jobs', job));
-  fs.mkdirSync(folder, { recursive: true });
 
-  const flags = [
-    '--pass-with-no-tests',
-    ...(lastFailed ? ['--last-failed'] : []),
-    ...(drafts ? ['--project=drafts'] : []),
-  ];
-  const start: Start = async (args, selection, child) => {
-    const order: Order = { root, job, reply: path.join(folder, 'tally.json'), tags, priorities, ...selection };
-    const file = path.join(folder, 'order.json');
-    fs.writeFileSync(file, JSON.stringify(order));
-    fs.rmSync(order.reply, { force: true });
-    const env = { ...options.env, ...child?.env, [ORDER_VARIABLE]: file };
-    const ended = playwright(context, ['test', ...flags, ...args, ...extra], { ...options, ...child, env });
-    return { ...(await follow(log, ended, onEvent)), tally: JSON.parse(readText(order.reply) ?? 'null') as Tally };
+  const flags = [...(lastFailed ? ['--last-failed'] : []), ...(drafts ? ['--project=drafts'] : [])];
+  const start: Start = (args, selection, env) => {
+    const child = { ...options, env: { ...options.env, ...env } };
+    const pass = runOrder(context, { job, tags, priorities, ...selection }, [...flags, ...args, ...extra], child);
+    return follow(log, pass, onEvent);
   };
-  const passes = options.first ? await inTwoParts(context, options.first, start, folder) : [await start([])];
-  fs.rmSync(folder, { recursive: true, force: true });
+  const passes = options.first ? await inTwoParts(context, options.first, start) : [await start([])];
 
   const sum = (key: keyof Tally['counts']): number => passes.reduce((n, { tally }) => n + (tally?.counts[key] ?? 0), 0);
   const tests = { failed: sum('failed'), flaky: sum('flaky'), passed: sum('passed'), skipped: sum('skipped') };

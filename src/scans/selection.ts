@@ -9,11 +9,13 @@ export interface Selection {
   priorities?: Priority[];
   /** Spec files, from the project root. */
   files?: string[];
+  otherThan?: string[];
 }
 
 export interface Order extends Selection {
   root: string;
-  job: string;
+  /** The job whose log hears of each test. */
+  job?: string;
   /** Where the tally goes. */
   reply: string;
 }
@@ -33,7 +35,7 @@ const plain = (tag: string): string => tag.replace(/^@/, '').toLowerCase();
 
 /** Tags match whole, so `@smoke` does not choose `@smoke-slow`. */
 export function isSelected(
-  { tags = [], priorities = [], files }: Selection,
+  { tags = [], priorities = [], files, otherThan }: Selection,
   test: { tags: string[]; file: string; project: string },
 ): boolean {
   const own = new Set(test.tags.map(plain));
@@ -42,6 +44,7 @@ export function isSelected(
     (test.project === 'drafts' || !test.tags.includes(DRAFT)) &&
     hasOneOf(tags) &&
     hasOneOf(priorities.map(priorityTag)) &&
-    (files?.includes(test.file) ?? true)
+    (files?.includes(test.file) ?? true) &&
+    !otherThan?.includes(test.file)
   );
 }

@@ -1,14 +1,13 @@
 /** Runs some spec files before the rest. Playwright orders by name alone, so the two parts are merged as shards are. */
 import fs from 'node:fs';
 import path from 'node:path';
-import { readText } from '../store/files.js';
-import { ownReporter, playwright, type ChildOptions, type Ended } from './child.js';
-import type { Selection, Tally } from './selection.js';
+import { readText, statePath } from '../store/files.js';
+import { ownReporter, playwright } from './child.js';
+import type { Pass } from './order.js';
+import type { Selection } from './selection.js';
 import type { ScanContext } from './types.js';
 
-/** One Playwright process. It has no tally if it could not load its config. */
-export type Pass = Ended & { tally?: Tally };
-export type Start = (args: string[], selection?: Selection, child?: ChildOptions) => Promise<Pass>;
+export type Start = (args: string[], selection?: Selection, env?: NodeJS.ProcessEnv) => Promise<Pass>;
 
 /** So that `--last-failed` finds the failures of both parts. */
 function joinLastRuns(folders: [string, string]): void {
@@ -19,28 +18,23 @@ function joinLastRuns(folders: [string, string]): void {
   if (failedTests.length > 0) fs.writeFileSync(first, JSON.stringify({ status: 'failed', failedTests }));
 }
 
-export async function inTwoParts(
-  context: ScanContext,
-  choose: (titles: Tally['titles']) => string[],
-  start: Start,
-  folder: string,
-): Promise<Pass[]> {
-  const { tally, ...listed } = await start(['--list', '--reporter=null'], {}, { shown: false });
-  if (listed.code !== 0 || !tally) return [{ ...listed, output: tally?.errors.join('\n') ?? listed.output }];
+export async function inTwoParts(context: ScanContext, files: string[], start: Start): Promise<Pass[]> {
   const reporter = ownReporter(context.root, 'reporter');
-  const first = new Set(choose(tally.titles));
-  const rest = Object.keys(tally.titles).filter((file) => !first.has(file));
-  if (first.size === 0 || rest.length === 0) return [await start([`--reporter=${reporter},list`])];
+  if (files.length === 0) return [await start([`--reporter=${reporter},list`])];
+  // The merge unpacks the screenshots here, so the folder stays until the next.
+  const blobs = statePath(context.root, 'blobs');
+  fs.rmSync(blobs, { recursive: true, force: true });
+  const part = (name: string, selection: Selection, ...args: string[]): Promise<Pass> =>
+    start(['--reporter=list,blob', ...args], selection, {
+      PLAYWRIGHT_BLOB_OUTPUT_FILE: path.join(blobs, `${name}.zip`),
+    });
 
+  const first = await part('first', { files });
+  if (!first.tally) return [first];
   // Each part empties its output folder, so the second's lies inside the first's.
-  const outputs: [string, string] = [tally.outputDir, path.join(tally.outputDir, 'rest')];
-  const blobs = path.join(folder, 'blobs');
-  const passes: Pass[] = [];
-  for (const [i, files] of [[...first], rest].entries()) {
-    const env = { PLAYWRIGHT_BLOB_OUTPUT_FILE: path.join(blobs, `${i}.zip`) };
-    passes.push(await start(['--reporter=list,blob', `--output=${outputs[i]}`], { files }, { env }));
-  }
+  const outputs: [string, string] = [first.tally.outputDir, path.join(first.tally.outputDir, 'rest')];
+  const rest = await part('rest', { otherThan: files }, `--output=${outputs[1]}`);
   joinLastRuns(outputs);
   const merged = await playwright(context, ['merge-reports', `--reporter=${reporter}`, blobs]);
-  return merged.code === 0 ? passes : [...passes, merged];
+  return merged.code === 0 ? [first, rest] : [first, rest, merged];
 }

@@ -54,10 +54,15 @@ export class Feed {
   }
 
   async #news(job: string): Promise<Event[]> {
-    const log = this.#logs.get(job) ?? new EventLog(this.#root, job);
-    if (fs.existsSync(log.file)) this.#logs.set(job, log);
-    else this.#logs.delete(job);
-    return log.news().catch(() => []);
+    try {
+      const log = this.#logs.get(job) ?? new EventLog(this.#root, job);
+      if (fs.existsSync(log.file)) this.#logs.set(job, log);
+      else this.#logs.delete(job);
+      return await log.news();
+    } catch {
+      // A log that a kill has damaged must not silence the others.
+      return [];
+    }
   }
 
   #read(job: string): void {
@@ -73,10 +78,9 @@ export class Feed {
   async start(): Promise<void> {
     fs.mkdirSync(this.#folder, { recursive: true });
     for (const name of fs.readdirSync(this.#folder)) await this.#news(path.parse(name).name);
-    this.#watcher = fs.watch(
-      this.#folder,
-      (_kind, name) => name?.endsWith('.jsonl') && this.#read(path.parse(name).name),
-    );
+    this.#watcher = fs
+      .watch(this.#folder, (_kind, name) => name?.endsWith('.jsonl') && this.#read(path.parse(name).name))
+      .on('error', ({ message }) => console.error(`The events of other processes are no longer followed: ${message}`));
   }
 
   /** For a job of the server's own, whose events must not depend on the file system telling of them. */

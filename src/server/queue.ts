@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { TextFile } from 'lowdb/node';
 import { newJobId } from '../scans/child.js';
-import { statePath } from '../store/files.js';
+import { ignoredFolder, statePath } from '../store/files.js';
 import type { Lanes } from './lanes.js';
 import { isAlive } from './lock.js';
 import { Refusal } from './refusal.js';
@@ -42,11 +42,13 @@ export class Queue {
     return this.#data.runs;
   }
 
-  #save(): Promise<void> {
+  async #save(): Promise<void> {
     const ended = this.#data.runs.filter(({ endedAt }) => endedAt);
     const forgotten = new Set(ended.slice(0, -MOST_ENDED));
     this.#data.runs = this.#data.runs.filter((run) => !forgotten.has(run));
-    return this.#file.write(JSON.stringify(this.#data));
+    // As after a `git clean`.
+    ignoredFolder(statePath(this.#options.root, ''));
+    await this.#file.write(JSON.stringify(this.#data));
   }
 
   /** A disk that is full for now must not stop the runs that are accepted. The next save has it all. */

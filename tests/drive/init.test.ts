@@ -64,8 +64,8 @@ const wrap = (text, file = 'playwright.config.ts') => wrapped(new Tree(file, tex
 
 test.each([
   [
-    "import a from 'a'\nexport default a({})",
-    "import a from 'a'\nimport { withIntent } from 'intentwright/config'\nexport default withIntent(a({}))",
+    "import a from 'a' // why\nexport default a({})",
+    "import a from 'a' // why\nimport { withIntent } from 'intentwright/config'\nexport default withIntent(a({}))",
   ],
   [
     '// @ts-check\n/** @type {Config} */\nconst c = {};\nmodule.exports = c;',

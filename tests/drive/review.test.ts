@@ -55,6 +55,7 @@ describe('a branch', () => {
     expect([code, output]).toEqual([0, expect.stringContaining('#issuecomment-1')]);
     expect(suite.ran()).toEqual(['shows the total to @everyone', 'signs in']);
     expect(await listRuns(suite.dir)).toMatchObject([{ trigger: 'review', totals: { passed: 1, failed: 1 } }]);
+    expect(JSON.parse(suite.read('test-results/.last-run.json')).failedTests).toHaveLength(1);
     const [{ body }] = forge.comments;
     expect(body).toBe(suite.read('intentwright-report/review.md'));
     expect(body).toMatch(

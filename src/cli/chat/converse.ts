@@ -55,7 +55,5 @@ export async function converse(talk: Talk): Promise<number | undefined> {
   }
   lines.close();
   input.destroy();
-  // A question to the model that was interrupted may still be waiting for its answer.
-  setTimeout(() => process.exit(), 1000).unref();
   return input.isTTY ? EXIT.done : worst;
 }

@@ -47,6 +47,8 @@ export async function run({ root, config, args }: Context): Promise<number> {
   const brief = positionals.join(' ').trim() || prompts.splice(0).join('\n\n');
   const talk = new Talk({ root, config, environment: values.env, prompts, oneShot: brief !== '' });
   const code = brief ? await once(talk, brief, values.json === true) : values.json ? undefined : await converse(talk);
+  // A question to the model that was interrupted may still be waiting for its answer.
+  process.stdout.write('', () => setTimeout(() => process.exit(), 1000).unref());
   if (code === undefined) throw new Error(`Say what to test.\n\n${usage}`);
   return code;
 }

@@ -3,12 +3,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { readSettingsFile } from '../../config/file.js';
-import { loadSettings } from '../../config/settings.js';
+import { settingsIn } from '../../config/settings.js';
 import { reportFolder } from '../../intent/cache/outcome.js';
 import { printable } from '../../report/heals.js';
 import { within } from '../../report/markdown.js';
 import { readReport } from '../../report/read.js';
 import type { Report } from '../../report/shape.js';
+import { listTests } from '../../scans/order.js';
 import { regression } from '../../scans/run.js';
 import type { ScanContext } from '../../scans/types.js';
 import { SEVERITIES } from '../../store/events.js';
@@ -19,12 +20,12 @@ import { showProgress } from '../chat/show.js';
 import { EXIT, type Context } from '../command.js';
 import { interruption } from '../testing.js';
 import { affectedBy, type Affected } from './affected.js';
-import { diffSince, type ChangedFile } from './diff.js';
+import { diffSince } from './diff.js';
 import { diffForModel, draftFor } from './draft.js';
 import { LONGEST_COMMENT, upsertComment } from './forge.js';
 import { blockers, reviewBlocks } from './markdown.js';
 import { pullRequestOf } from './pull-request.js';
-import { specReader, titlesInSource } from './specs.js';
+import { specsOf } from './specs.js';
 
 export const usage = `Usage: intentwright review --base REF [options]
 
@@ -54,20 +55,13 @@ const OPTIONS = {
   'api-url': text,
 };
 
-async function test(context: ScanContext, files: ChangedFile[], isRun: boolean): Promise<[Report, Affected]> {
-  const { root } = context;
-  const specsOf = await specReader(root);
-  if (isRun) return [readReport<Report>(root), affectedBy(files, specsOf(titlesInSource(root)))];
-  let affected: Affected = { specs: [], unrelated: [] };
-  const first = (titles: Record<string, string[]>): string[] => {
-    affected = affectedBy(files, specsOf(titles));
-    // If nearly all were first, none would be.
-    return affected.specs.slice(0, Math.ceil(Object.keys(titles).length / 2)).map(({ file }) => file);
-  };
+async function runFirst(context: ScanContext, { specs }: Affected, all: number): Promise<Report> {
+  // If nearly all were first, none would be.
+  const first = specs.slice(0, Math.floor(all / 2)).map(({ file }) => file);
   const { status, summary, report } = await regression(context, { first, shown: true });
-  if (status === 'interrupted') throw new Error('The review was interrupted, and nothing was posted.');
-  if (status === 'refused' || !report) throw new Error(`There is no run to review. ${summary}`);
-  return [report, affected];
+  if (status === 'refused' || status === 'interrupted' || !report)
+    throw new Error(`There is no run to review. ${summary}`);
+  return report;
 }
 
 export async function run({ root, config, args }: Context): Promise<number> {
@@ -77,10 +71,7 @@ export async function run({ root, config, args }: Context): Promise<number> {
   const failOn = SEVERITIES.find((severity) => severity === threshold?.toLowerCase());
   if (threshold !== undefined && !failOn)
     throw new Error(`--fail-on is "${threshold}". It must be one of ${SEVERITIES.join(', ')}.`);
-  const settings = loadSettings(root, undefined, {
-    ...process.env,
-    ...(environment && { INTENTWRIGHT_ENV: environment }),
-  });
+  const settings = settingsIn(root, environment);
   const pull = pullRequestOf(values, process.env);
   const jobSummary = process.env.GITHUB_STEP_SUMMARY;
   // The branch's own code is about to run, and has no use for the token.
@@ -89,13 +80,16 @@ export async function run({ root, config, args }: Context): Promise<number> {
 
   const { head, files } = await diffSince(root, base);
   const context = { root, config, environment, trigger: 'review', signal: interruption(), onEvent: () => undefined };
-  const [report, affected] = await test(context, files, values['no-run'] === true);
+  const specs = await specsOf(root, await listTests(context));
+  const affected = affectedBy(files, specs);
+  const report = values['no-run'] ? readReport<Report>(root) : await runFirst(context, affected, specs.length);
   const folder = reportFolder(root);
   const patch = path.join(folder, 'drafts.patch');
   fs.rmSync(patch, { force: true });
   const drafts = settings.model && settings.mode !== 'replay' && files.length > 0 && !values['no-drafts'];
   const brief = diffForModel(files, affected.unrelated);
   const drafted = drafts ? await draftFor({ ...context, onEvent: showProgress }, brief, patch) : undefined;
+  if (context.signal.aborted) throw new Error('The review was interrupted, and nothing was posted.');
 
   const review = { base, head, changed: files.length, report, affected, drafted, failOn };
   // Each project and environment of a repository has a comment of its own.

@@ -72,10 +72,12 @@ function gapBlocks({ report, affected }: Review): string[] {
 
 function draftBlocks({ drafted }: Review): string[] {
   if (!drafted) return [];
-  const { status, summary, findings, drafts } = drafted;
+  const { status, summary, findings, drafts, tasks } = drafted;
+  // A diff with nothing to test rightly gives the skills no work.
+  const isWhole = status === 'done' || (status === 'incomplete' && tasks.length === 0);
   const written = drafts?.written.map(({ title, file, state }) => joined([plain(title), code(file), state])) ?? [];
   return [
-    `### Drafts for this change\n\n${status === 'done' ? '' : `(${status}) `}${plain(summary)}`,
+    `### Drafts for this change\n\n${isWhole ? '' : `(${status}) `}${plain(summary)}`,
     ...list(
       'Found on the way:',
       findings.map((one) => joined([`**${one.severity}** ${plain(one.title)}`, code(one.where), plain(one.actual)])),
@@ -90,6 +92,8 @@ export function reviewBlocks(review: Review): string[] {
   const specs = affected.specs.map(
     ({ file, why }) => `${code(file)}${failing.has(file) ? ' **fails**' : ''}: ${plain(why)}`,
   );
+  const { commit = head } = report.branch;
+  const isOfHead = commit.startsWith(head) || head.startsWith(commit);
   const isGreen = report.run.status === 'passed' && blockers(review).length === 0;
   return [
     `## ${isGreen ? '✅' : review.failOn && blockers(review).length > 0 ? '❌' : '⚠️'} ${headline(report)}`,
@@ -98,6 +102,7 @@ export function reviewBlocks(review: Review): string[] {
       `${many(changed, 'file')} changed from ${code(base)} to ${code(head)}`,
     ]),
     verdict(review),
+    ...(isOfHead ? [] : [`> These results are of the commit ${code(commit)}. Run the tests again.`]),
     ...remarks(report)
       .slice(0, MOST_ITEMS)
       .map((note) => `> ${plain(note)}`),

@@ -1,7 +1,7 @@
 /** A conversation with the coordinator, for the terminal and the live page alike. */
 import type { Message } from '../../agent/types.js';
 import { readSettingsFile } from '../../config/file.js';
-import { environmentNamed, loadSettings, type Settings } from '../../config/settings.js';
+import { environmentNamed, settingsIn, type Settings } from '../../config/settings.js';
 import { redact } from '../../redact/redactor.js';
 import { counted } from '../../report/heals.js';
 import { promote } from '../../scenario/promote.js';
@@ -45,8 +45,7 @@ export class Talk {
 
   /** Read anew each time, so that a model can be set without leaving the conversation. */
   settings(): Settings {
-    const chosen = this.#environment === undefined ? {} : { INTENTWRIGHT_ENV: this.#environment };
-    return loadSettings(this.#options.root, undefined, { ...process.env, ...chosen });
+    return settingsIn(this.#options.root, this.#environment);
   }
 
   async #tell({ command, words }: Extract<Slash, { command: string }>): Promise<string> {

@@ -1,14 +1,16 @@
 /** What fills the live page, made of the report's parts. */
 import { readSettingsFile } from '../../config/file.js';
+import { environmentNamed } from '../../config/settings.js';
 import { FAILING, UNVERIFIED } from '../../config/tags.js';
 import type { Report } from '../../report/shape.js';
 import { html, type Content, type Html } from '../../report/html.js';
 import { causeList } from '../../report/page/causes.js';
 import { findingList } from '../../report/page/findings.js';
+import { embedImages } from '../../report/page/images.js';
 import { badge, bounded, empty, table, time, type Tone } from '../../report/page/parts.js';
 import { runList } from '../../report/page/runs.js';
 import { readReport } from '../../report/read.js';
-import { headline, joined, runFacts } from '../../report/words.js';
+import { causesWithFailures, headline, joined, runFacts } from '../../report/words.js';
 import { listDrafts } from '../../scenario/promote.js';
 import type { WrittenTest } from '../../scenario/specs.js';
 import { listFindings } from '../../store/findings.js';
@@ -34,8 +36,9 @@ export interface View {
 }
 
 function start({ root }: View): Html {
-  const names = Object.keys(readSettingsFile(root).environments ?? {});
-  const options = names.map((name) => html`<option value="${name}">${name}</option>`);
+  const file = readSettingsFile(root);
+  const [names, usual] = [Object.keys(file.environments ?? {}), environmentNamed(file, undefined)];
+  const options = names.map((name) => html`<option value="${name}" ${name === usual && 'selected'}>${name}</option>`);
   return html`<form id="start">
     ${
       names.length > 0 &&
@@ -85,10 +88,13 @@ function causes({ root }: View): Html {
   } catch {
     return empty('There is no report yet.');
   }
+  const pictures = causesWithFailures(report).flatMap(
+    ([, failures]) => failures.find((one) => one.screenshot)?.screenshot ?? [],
+  );
   const line = [html`<b>${headline(report)}</b> · `, time(report.run.startedAt), ` · ${joined(runFacts(report))}`];
   return html`<div class="stack">
     <p>${line}</p>
-    ${report.causes.length > 0 && causeList(report)}
+    ${report.causes.length > 0 && causeList(report, embedImages(root, pictures))}
   </div>`;
 }
 
