@@ -61,8 +61,7 @@ test('with no model, chat says what to set and obeys slash commands', async () =
   };
   await say('test the checkout', 'Chat needs a model');
   await say('/run --config=other.ts', "Unknown option '--config'");
-  await say('/run --drafts', '1 passed.');
-  expect(suite.ran()).toEqual([`pays ${MARKUP}`]);
+  await say('/report', `test: adds up ${MARKUP}`);
 });
 
 test('it breaks no rule of WCAG AA, in the light or in the dark', async () => {
