@@ -5,6 +5,7 @@ import type { Label } from '../store/decisions.js';
 import { titleOf } from '../store/layers.js';
 import { baselineKey, readBaselines } from '../triage/baselines.js';
 import { decide, type Deciding } from '../triage/decide.js';
+import { annotated } from '../triage/evidence/attempt.js';
 import { Sources } from '../triage/evidence/code.js';
 import { factsOf, factsOfError } from '../triage/evidence/facts.js';
 import { keepScreenshot, writeEvidence } from '../triage/file.js';
@@ -60,7 +61,7 @@ export async function classify(
         result.status === 'passed'
           ? factsOfError({ message: DID_NOT_FAIL, location: test.location }, sources)
           : factsOf(test, result, sources, lastPass, warn);
-      const heals = last.annotations.flatMap(({ type, description }) => (type === 'healed' && description) || []);
+      const heals = annotated(last, 'healed');
       return [
         {
           test: identity,

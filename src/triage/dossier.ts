@@ -9,7 +9,6 @@ const MOST = { error: 1200, source: 1500, snapshot: 3000, logLines: 12, steps: 1
 function knowledgeOf({ facts, knowsNoise, before, run, site }: Scene): string {
   return [
     facts.lastPass ? 'The test has passed before.' : 'No earlier pass of the test is on record.',
-    !facts.witness && 'The network and the console were not recorded.',
     facts.witness && !knowsNoise && 'It is not known which of its errors and failed requests are new.',
     facts.snapshot !== undefined && !before && 'It is not known what the page held before.',
     run.proven.has(site) && 'Other tests passed on the same site in this run.',

@@ -9,15 +9,14 @@ import type { Sources } from './evidence/code.js';
 import type { Facts } from './evidence/facts.js';
 import { evidenceOf } from './evidence/lines.js';
 import { scrubDeep, valuesOf } from './evidence/scrub.js';
+import { steady } from './marks.js';
 import { diagnose } from './rules/index.js';
 import { Scene, type Surroundings } from './rules/scene.js';
-import { DECISIVE, type Sign } from './rules/sign.js';
+import { BEYOND_DOUBT, DECISIVE, type Sign } from './rules/sign.js';
 import { surroundingsOf, type Passes } from './rules/surroundings.js';
 import type { Cause, Classification, Failure, TestIdentity } from './types.js';
 
 const MOST = { inDetail: 5, error: 4000, logLines: 40, logLine: 400, steps: 40, snapshot: 30_000 };
-/** A bug this sure on one attempt is not undone by what a retry met. */
-const FIRM = 0.8;
 /** Ours, or Playwright's own, and of use only as they are. */
 const SPARED = new Set(['kind', 'file', 'role', 'category', 'severity']);
 
@@ -35,6 +34,8 @@ export interface Suspect {
   failures: Failure[];
   /** The one way of dismissing it for which there is positive evidence, if there is any. */
   grounds?: Classification;
+  /** A model has nothing to add. */
+  isSettled: boolean;
   /** Absent if it may hold what `redact.selectors` names. */
   dossier?: string;
 }
@@ -49,13 +50,11 @@ interface Diagnosed {
 export const idOf = (...parts: unknown[]): string =>
   `c${createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 7)}`;
 
-/** A trace is often kept of only one attempt. */
+/** Of attempts that failed alike, the one with a trace tells most. A bug on one attempt is not undone by what a retry met. */
 function diagnosed(one: Case, run: Surroundings): Diagnosed {
-  const all = one.facts.map((facts) => diagnose(facts, run));
-  const telling =
-    all.find(({ sign }) => sign.says === 'REAL_BUG' && sign.confidence >= FIRM) ??
-    all.find(({ scene }) => scene.facts.witness);
-  const { scene, sign } = telling ?? all[0] ?? diagnose(one.facts[0], run);
+  const alike = groupBy(one.facts, ({ problem }) => steady(problem.message));
+  const all = [...alike.values()].map((some) => diagnose(some.find(({ witness }) => witness) ?? some[0], run));
+  const { scene, sign } = all.find((each) => each.sign.says === 'REAL_BUG') ?? all[0] ?? diagnose(one.facts[0], run);
   return { one, facts: scene.facts, sign, site: sign.site ?? scene.site };
 }
 
@@ -140,6 +139,7 @@ function suspectOf(group: [Diagnosed, ...Diagnosed[]], id: string, run: Surround
     },
     failures: [first, ...others],
     grounds: says === 'STALE_TEST' || says === 'ENVIRONMENT_ISSUE' ? says : undefined,
+    isSettled: confidence >= BEYOND_DOUBT || lead.sign.isFinal === true,
     dossier: isWithheld ? undefined : dossierOf(first, scene),
   };
 }

@@ -3,7 +3,6 @@ import { groupBy } from '../intent/cache/group.js';
 import { clip, tidy } from '../page/text.js';
 import type { Label } from '../store/decisions.js';
 import { scrub } from './evidence/scrub.js';
-import { BEYOND_DOUBT } from './rules/sign.js';
 import { idOf, type Suspect } from './suspects.js';
 import type { Cause, Classification, Failure, Verdict } from './types.js';
 
@@ -13,8 +12,7 @@ const ORDER: Classification[] = ['REAL_BUG', 'UNCLASSIFIED', 'ENVIRONMENT_ISSUE'
 const SEVERITIES: Cause['severity'][] = ['critical', 'high', 'medium'];
 const LONGEST_REASON = 300;
 
-export const isInDoubt = ({ cause }: Suspect): boolean =>
-  cause.decidedBy === 'rules' && cause.confidence < BEYOND_DOUBT;
+export const isInDoubt = ({ cause, isSettled }: Suspect): boolean => cause.decidedBy === 'rules' && !isSettled;
 
 /** The guard: whatever a model says, it dismisses a failure only in the way for which the rules found evidence. */
 export function withOpinion(suspect: Suspect, opinion: Opinion): Suspect {

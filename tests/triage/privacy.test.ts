@@ -31,7 +31,7 @@ test('shown', async ({ page, intent }) => {
   await intent('fill Code with {code}', { code: secret(process.env.SESSION_KEY) });
   await intent.expect('the heading shows "Ward Four!"', {}, { timeout: 300 });
 });
-test('replayed', async ({ page, intent }) => {
+test('missing', async ({ page, intent }) => {
   await page.goto('/renamed');
   await intent('click Sign in', {}, { timeout: 300 });
 });`;
@@ -79,14 +79,14 @@ test('a plain suite gives its evidence from a trace, without field values, cooki
 test('the fixture redacts in the worker, and takes no picture of a secret. What it did not see is not sent', async () => {
   project.write({ 'intentwright.config.yaml': `redact: { selectors: ['.patient'] }` });
   model.requests.length = 0;
-  await project.test(['-g', 'shown|replayed|renamed'], env());
+  await project.test(['-g', 'shown|missing|renamed'], env());
   expect(written() + sent()).not.toMatch(MARK);
   expect(failure('shown').evidence).toContainEqual({ kind: 'console', text: 'Got *** (/ward)' });
   expect(failure('shown')).toMatchObject({
     steps: ['Navigate /ward', 'fill Code with {code}', 'expect the heading shows "Ward Four!"'],
   });
   expect(failure('shown').screenshot).toBeUndefined();
-  expect(failure('replayed').screenshot).toBeDefined();
+  expect(failure('missing').screenshot).toBeDefined();
   expect(failure('renamed').ariaSnapshot).toBeUndefined();
   expect(sent()).toContain('Test: shown');
   expect(sent()).not.toContain('Test: renamed');

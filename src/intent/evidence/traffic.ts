@@ -33,8 +33,12 @@ export class Traffic {
     this.#entries.delete(spare);
   }
 
-  readonly onCall = (exchange: Exchange, read: () => Promise<string>): void =>
-    this.#add(exchange, { ...exchange, started: Date.now(), read });
+  /** A route may fetch what a page is waiting for, which is then the page's request and not the test's. */
+  readonly onCall = (exchange: Exchange, read: () => Promise<string>): void => {
+    const isAwaited = ({ url, method, status, failure }: Entry): boolean =>
+      url === exchange.url && method === exchange.method && !status && !failure;
+    if (![...this.#entries.values()].some(isAwaited)) this.#add(exchange, { ...exchange, started: Date.now(), read });
+  };
 
   readonly onRequest = (request: Request): void => {
     const [url, type] = [request.url(), request.resourceType()];

@@ -18,6 +18,9 @@ export function attached({ attachments }: TestResult, name: string): Buffer | un
   return body ?? (file && fs.existsSync(file) ? fs.readFileSync(file) : undefined);
 }
 
+export const annotated = ({ annotations }: TestResult, wanted: string): string[] =>
+  annotations.flatMap(({ type, description }) => (type === wanted && description) || []);
+
 /** Undefined for a test that ran without the fixture, or with a version of it that this one cannot read. */
 export function observationOf(result: TestResult): Observation | undefined {
   try {

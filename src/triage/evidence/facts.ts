@@ -1,12 +1,13 @@
 /** Gathers all that is known of one failed attempt: from the fixture, else from a trace, else from Playwright's own files. */
 import type { TestCase, TestError, TestResult } from '@playwright/test/reporter';
-import { SCREENSHOT, type Activity } from '../../intent/evidence/observation.js';
+import { HELD_BACK } from '../../config/tags.js';
+import { bareURL, SCREENSHOT, type Activity } from '../../intent/evidence/observation.js';
 import { variablesOf } from '../../intent/evidence/variables.js';
 import type { Inventory } from '../../page/inventory.js';
 import { clip } from '../../page/text.js';
 import type { LastPass } from '../baselines.js';
 import { parseAria, textOf } from './aria.js';
-import { attached, baseURLOf, observationOf, originOf, standInFor } from './attempt.js';
+import { annotated, attached, baseURLOf, observationOf, originOf, standInFor } from './attempt.js';
 import type { Sources } from './code.js';
 import { fromCallLog, withInferred } from './inferred.js';
 import { problemOf, tellingErrors, type Problem } from './problem.js';
@@ -39,6 +40,8 @@ export interface Facts extends Activity {
   source: string;
   statement: string;
   lastPass?: LastPass;
+  /** What the request policy kept a generated test's page from sending. */
+  heldBack: string[];
   screenshot: () => Uint8Array | undefined;
 }
 
@@ -86,8 +89,12 @@ export function factsOf(
     0,
     MOST_ERRORS,
   );
-  const [problem, deeds] = [problemOf(error), deedsUntil(result.steps, error.message)];
-  const observation = observationOf(result);
+  const [problem, observation] = [problemOf(error), observationOf(result)];
+  // A route that fetches what its page asked for makes a step of each request.
+  const ofPage = new Set(observation?.exchanges.filter(({ kind }) => kind !== 'api').map(({ url }) => url));
+  const deeds = deedsUntil(result.steps, error.message).filter(
+    ({ kind, url = '' }) => kind !== 'call' || !ofPage.has(bareURL(url)),
+  );
   // The fixture does not see a page of a context that the test made itself.
   const isWatched = observation && (observation.url ?? !deeds.some(({ kind }) => kind === 'visit'));
   // A trace is not redacted, and only the worker knows the secrets.
@@ -115,6 +122,7 @@ export function factsOf(
     url: url?.startsWith('http') ? url : exchanges.findLast(({ kind }) => kind === 'document')?.url,
     project: test.parent.project()?.name ?? '',
     laterProblems: later.map(problemOf),
+    heldBack: annotated(result, HELD_BACK),
     witness: activity && (trace ? 'trace' : 'fixture'),
     snapshot: snapshot ?? part,
     extent: whole !== undefined ? 'whole' : snapshot === undefined ? 'element' : 'rough',
@@ -135,6 +143,7 @@ export const factsOfError = (error: TestError, sources: Sources): Facts => ({
   error,
   problem: problemOf(error),
   laterProblems: [],
+  heldBack: [],
   deeds: [],
   extent: 'element',
   variables: error.location ? variablesOf(sources.here(error.location.file)) : {},

@@ -10,6 +10,10 @@ import { headlineOf, type Problem } from './problem.js';
 const MOST_OF_A_KIND = 3;
 const MOST_CHANGES = 6;
 const SLOW_MS = 2000;
+const UNWATCHED: Evidence = {
+  kind: 'run',
+  text: 'The network and the console were not recorded. A kept trace, or the intentwright fixture, would show them.',
+};
 
 const first = <Item>(items: Item[]): Item[] => items.slice(0, MOST_OF_A_KIND);
 
@@ -63,6 +67,7 @@ export function evidenceOf(scene: Scene, sign: Sign, heals: string[]): Evidence[
     })),
     ...first(heals).map((heal): Evidence => ({ kind: 'heal', text: line(heal.replaceAll('\n', ', '), 300) })),
     ...changes(scene),
+    ...(facts.witness || !facts.url ? [] : [UNWATCHED]),
   ];
   return [...new Map(all.map((one) => [one.text, one])).values()];
 }

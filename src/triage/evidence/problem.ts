@@ -35,7 +35,7 @@ function fromStep(message: string): Partial<Problem> {
   const sought = /^Could not find (?:the )?"?(.*?)"?\. /m.exec(message)?.[1];
   if (verb === undefined) {
     const locator = recorded?.[1] ?? recorded?.[2] ?? (sought && `getByText(${JSON.stringify(sought)})`);
-    return { locator, absent: sought !== undefined, call: 'step' };
+    return { locator, absent: sought !== undefined };
   }
   if (subject.startsWith('"') && expected === 'shown' && !not)
     return { matcher: 'toBeVisible', locator: `getByText(${subject})`, absent: true };
@@ -75,7 +75,7 @@ export function problemOf(error: TestError): Problem {
     received: side('Received'),
     diff: /^\+ Received.*\n\n([^]*)/m.exec(message)?.[1]?.split('\n') ?? [],
   };
-  return /^(?:Error: )?Step failed: /.test(message) ? { ...problem, ...fromStep(message) } : problem;
+  return /^(?:Error: )?Step failed: /.test(message) ? { ...problem, call: 'step', ...fromStep(message) } : problem;
 }
 
 /** A test that runs out of time has an error that says only that, and often another that says what it was waiting for. */

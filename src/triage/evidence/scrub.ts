@@ -44,6 +44,7 @@ export function valuesOf({ deeds, variables, problem }: Facts): { typed: string[
       .filter((value): value is string => value !== undefined && value !== MASK && value.length >= SHORTEST)
       .slice(0, MOST_VALUES);
   const sent = problem.callLog.map((line) => /^[ -]*(?:authorization|x-api-key): (?:\w+ )?(.+)$/i.exec(line)?.[1]);
+  const held = problem.matcher === 'toHaveValue' ? [problem.expected, problem.received] : [];
   const secrets = long([
     ...deeds.filter(({ locator = '' }) => SENSITIVE.test(locator)).map(({ typed }) => typed),
     ...Object.keys(variables)
@@ -51,7 +52,7 @@ export function valuesOf({ deeds, variables, problem }: Facts): { typed: string[
       .map((name) => process.env[name]),
     ...sent,
   ]);
-  return { typed: long(deeds.map(({ typed }) => typed)), secrets };
+  return { typed: long([...deeds.map(({ typed }) => typed), ...held]), secrets };
 }
 
 export const scrub = (text: string, values: string[] = []): string =>

@@ -39,15 +39,12 @@ function deedOf(step: TestStep): Deed {
   };
 }
 
-/** The calls that make up one of our steps say nothing that its own words do not. */
-const isOurs = ({ title, params }: TestStep): boolean =>
-  String(params?.locator).includes("locator('intent=") || title.includes('toHoldOnPage');
-
+/** A step that is one call or none, as ours are, is best told in its own words. */
 function within(step: TestStep): Deed[] {
   if (step.category === 'pw:api' || step.category === 'expect') return PLUMBING.test(step.title) ? [] : [deedOf(step)];
-  const ours = step.category === 'test.step' && step.steps.findLast(isOurs);
-  if (ours) return [{ kind: kindOf(ours), text: step.title, failed: step.error !== undefined }];
-  return step.steps.flatMap(within);
+  const deeds = step.steps.flatMap(within);
+  if (step.category !== 'test.step' || deeds.length > 1) return deeds;
+  return [{ kind: 'other', ...deeds[0], text: step.title, failed: step.error !== undefined }];
 }
 
 export const deedsOf = (steps: TestStep[]): Deed[] => steps.flatMap(within);

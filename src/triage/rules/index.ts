@@ -12,7 +12,7 @@ import { blockedRequest, outage } from './outage.js';
 import { outcome } from './outcome.js';
 import { partnerOutage } from './partner.js';
 import { Scene, type Surroundings } from './scene.js';
-import { machine, unsetVariable } from './setup.js';
+import { heldBack, machine, unsetVariable } from './setup.js';
 import { DECISIVE, type Rule, type Sign } from './sign.js';
 
 /** The first of the rules that is decisive, or else the first that finds anything. */
@@ -54,6 +54,7 @@ const staleTest: Rule = (scene) => {
 
 const RULES = [
   serverError,
+  heldBack,
   machine,
   bestOf(unsetVariable, outage),
   bestOf(partnerOutage, brokenEndpoint, scriptError, requestError),

@@ -41,13 +41,16 @@ function mismatch(scene: Scene): Sign {
   const isPair = problem.expected !== undefined && problem.received !== undefined;
   const isOpen = call !== undefined && /^40[13]$/.test(expected) && /^2\d\d$/.test(received);
   const leaked = leakedField(scene);
+  const explanation = problem.message
+    .split('\n')
+    .find((text, i) => i > 0 && text.trim() && !/^(?:Locator|Timeout):/.test(text));
   const found = leaked
     ? `gives out ${leaked}`
     : isPair
       ? `gives ${quoted(received)} where the test expects ${negated ? 'anything but ' : ''}${quoted(expected)}`
       : changed.length > 0
         ? `differs from what the test expects (${line(changed.join(' '), 100)})`
-        : `fails the check ${matcher ?? ''}`;
+        : `fails ${matcher}${explanation ? `: ${line(explanation, 100)}` : ''}`;
   const wasShown = scene.before?.some(({ name }) => name === received);
   const mayBeCopy =
     /Text$|Title$/.test(matcher ?? '') &&

@@ -143,7 +143,9 @@ export class Scene {
   get call(): Exchange | undefined {
     const { deeds, exchanges, problem } = this.facts;
     const last = deeds.findLast(({ kind }) => kind !== 'check' && kind !== 'other');
-    return last?.kind === 'call' && !problem.locator ? exchanges.findLast(({ kind }) => kind === 'api') : undefined;
+    return last?.kind === 'call' && !problem.locator && problem.call !== 'step'
+      ? exchanges.findLast(({ kind }) => kind === 'api')
+      : undefined;
   }
 
   get where(): string | undefined {

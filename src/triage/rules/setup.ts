@@ -95,6 +95,21 @@ export const unsetVariable: Rule = (scene) => {
     : undefined;
 };
 
+/** The app never had the chance to do what the test expects. */
+export const heldBack: Rule = ({ facts: { heldBack: held }, site }) => {
+  const own = held.find((text) => !/https?:\/\//.test(text) || text.includes(site));
+  if (!own) return undefined;
+  return {
+    says: 'UNCLASSIFIED',
+    confidence: 0,
+    isFinal: true,
+    key: ['held back', steady(own)],
+    title: 'The request policy held a request back',
+    reason: 'The request policy did not send a request of the page, so the failure says nothing of the app.',
+    evidence: [{ kind: 'request', text: line(own, 300) }],
+  };
+};
+
 export const machine: Rule = ({ facts: { problem } }) => {
   const isThrown =
     !problem.matcher && !problem.locator && problem.call !== 'step' && !problem.call?.endsWith('evaluate');

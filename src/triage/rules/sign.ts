@@ -25,6 +25,8 @@ export interface Sign extends Partial<Pick<Cause, 'where' | 'category' | 'severi
   reason: string;
   evidence: Evidence[];
   successor?: Successor;
+  /** No model may say otherwise. */
+  isFinal?: boolean;
 }
 
 export type Rule = (scene: Scene) => Sign | undefined;
