@@ -126,6 +126,28 @@ export const controls = [
   ),
 ];
 
+const leaves = (name) => `<button onclick="location = '/left'">${name}</button>`;
+const LEFT = says('Left', "locator('h1')");
+
+export const dialogs = [
+  bug(
+    'a dialog that should leave the page stays open',
+    click('Close account') + click('Yes') + LEFT,
+    ...both((broken) => ({
+      page: opens('Close account') + ask('Close it?', broken ? '<button>Yes</button>' : leaves('Yes')),
+      'GET /left': '<h1>Left</h1>',
+    })),
+  ),
+  bug(
+    'a dialog has lost its answer',
+    click('Leave team') + click('Agree') + LEFT,
+    ...both((broken) => ({
+      page: opens('Leave team') + ask('Leave?', `<button>Help</button>${broken ? '' : leaves('Agree')}`),
+      'GET /left': '<h1>Left</h1>',
+    })),
+  ),
+];
+
 export const values = [
   bug(
     'a value is lost, and the same amount stays elsewhere',

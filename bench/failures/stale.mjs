@@ -139,6 +139,40 @@ export const locators = [
   ),
 ];
 
+export const markup = [
+  stale(
+    'a box has a new test id',
+    says('Total $4', "getByTestId('sum')"),
+    ...both((changed) => `<div data-testid="${changed ? 'cart-' : ''}sum"><span>Total</span> <b>$4</b></div>`),
+  ),
+  stale(
+    'a button that leaves the page has another noun',
+    click('Save address') + says('Kept', "locator('h1')"),
+    ...both((changed) => ({
+      page: `<form action="/kept">All set? <button>Save ${changed ? 'details' : 'address'}</button></form>`,
+      'GET /kept': '<h1>Kept</h1>',
+    })),
+  ),
+  stale(
+    'a new form has a field of the same name',
+    fill('Email', 'a'),
+    field('Email'),
+    `${field('Email')}<h2>Newsletter</h2>${field('Email')}<button>Subscribe</button>`,
+  ),
+  stale(
+    'an object of a response has another name',
+    answers('/api/firm', `expect(body).toEqual({ delivery: { town: 'Stoke' }, id: 1 })`),
+    { 'GET /api/firm': { id: 1, delivery: { town: 'Stoke' } } },
+    { 'GET /api/firm': { id: 1, shipping: { town: 'Stoke' } } },
+  ),
+  stale(
+    'the page itself asks first',
+    click('Unsubscribe') + DONE,
+    button('Unsubscribe'),
+    `<button onclick="$('div').hidden = false">Unsubscribe</button><div hidden><p>Stop all email?</p><button>No</button>${button('Yes')}</div>`,
+  ),
+];
+
 export const words = [
   stale(
     'a message has a full stop',

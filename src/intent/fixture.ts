@@ -21,6 +21,9 @@ export interface TestFixtures {
 /** A fixture with a timeout of its own takes no time from the test's. */
 const WITNESS_TIMEOUT = 30_000;
 
+/** The debugger would stop at each look that the witness takes. */
+const isWitnessed = (): boolean => !isTrial() && !process.env.PWDEBUG;
+
 let current: Session | undefined;
 
 function settingsFor(config: FullConfig, environment: string | undefined): Settings {
@@ -40,7 +43,7 @@ export const test = base.extend<TestFixtures, IntentOptions & { _intentSettings:
       guardReports();
       for (const pattern of settings.redact.patterns) concealPattern(pattern);
       await registerEngine(playwright.selectors);
-      await registerInventory(playwright.selectors);
+      if (isWitnessed()) await registerInventory(playwright.selectors);
       await use(settings);
       await finishWorker(settings, worker);
     },
@@ -57,8 +60,7 @@ export const test = base.extend<TestFixtures, IntentOptions & { _intentSettings:
 
   _intentWitness: [
     async ({ baseURL, _intentSettings: { environment } }, use, testInfo) => {
-      // The debugger would stop at each of its looks.
-      const witness = isTrial() || process.env.PWDEBUG ? undefined : new Witness(testInfo, baseURL, environment?.name);
+      const witness = isWitnessed() ? new Witness(testInfo, baseURL, environment?.name) : undefined;
       await use(witness);
       await witness?.finish();
     },

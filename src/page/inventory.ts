@@ -44,9 +44,10 @@ export interface Look {
 
 /** Playwright sends this function to the page as text, so it can use nothing outside itself. */
 function inventoryEngine(): { queryAll: () => Element[]; query: () => Element | undefined } {
-  const MOST = { controls: 400, texts: 200, urls: 12, letters: 100 };
+  const MOST = { controls: 400, texts: 200, urls: 12, letters: 100, children: 6 };
   const CONTROL = `a[href],button,input:not([type=hidden]),select,textarea,summary,${['button', 'link', 'tab', 'menuitem', 'checkbox', 'radio', 'switch', 'textbox', 'searchbox', 'combobox'].map((role) => `[role=${role}]`).join()}`;
   const BOX = 'dialog,[role=dialog],[role=alertdialog],img[alt]';
+  const MARKED = '[data-testid],[data-test],[data-cy],[data-qa]';
   const SHARED = 'nav,body>header,body>footer,[role=navigation],[role=banner],[role=contentinfo]';
   const HOOK = /^(?:name|type|placeholder|title|href|data-(?:test.*|cy|qa))$/;
   const ROLES: Record<string, string> = {
@@ -80,7 +81,10 @@ function inventoryEngine(): { queryAll: () => Element[]; query: () => Element | 
     const label = document.getElementById(element.getAttribute('aria-labelledby') ?? '') ?? labels?.[0];
     const caption = [...(label?.childNodes ?? [])].filter((node) => node !== element).map((node) => node.textContent);
     const isField = element.matches('input,select,textarea,[role=textbox],[role=searchbox],[role=combobox]');
-    const own = isField ? (role === 'button' ? value : '') : element.textContent;
+    const isHolder = !element.matches(CONTROL) && element.querySelector(CONTROL);
+    const direct = (): string =>
+      [...element.childNodes].map((node) => (node instanceof Text ? node.data : '')).join('');
+    const own = isField ? (role === 'button' ? value : '') : isHolder ? direct() : element.textContent;
     const hints = ['placeholder', 'alt', 'title'].map((name) => element.getAttribute(name));
     return short([element.getAttribute('aria-label'), caption.join(''), own, ...hints].find((text) => text?.trim()));
   }
@@ -120,7 +124,11 @@ function inventoryEngine(): { queryAll: () => Element[]; query: () => Element | 
     }
     const controls = document.querySelectorAll(`${CONTROL},${BOX}`);
     const first = Array.prototype.slice.call(controls, 0, MOST.controls) as Element[];
-    return { found: [...new Set([...first, ...texts])], crowded: controls.length > MOST.controls };
+    const marked = Array.prototype.slice.call(document.querySelectorAll(MARKED), 0, MOST.texts) as Element[];
+    const holders = marked.filter(
+      (element) => element.childElementCount < MOST.children && element.textContent.length < MOST.letters,
+    );
+    return { found: [...new Set([...first, ...texts, ...holders])], crowded: controls.length > MOST.controls };
   }
 
   function look(): Inventory {
@@ -136,7 +144,7 @@ function inventoryEngine(): { queryAll: () => Element[]; query: () => Element | 
       items.set(key, { ...item, count });
       const kept = known.items.get(key) ?? item;
       kept.count = Math.max(kept.count, count);
-      if (known.items.size < MOST.controls + MOST.texts) known.items.set(key, kept);
+      if (known.items.size < MOST.controls + 2 * MOST.texts) known.items.set(key, kept);
       else known.crowded = true;
       listed.set(element, kept);
     }

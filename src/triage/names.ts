@@ -101,7 +101,14 @@ export const meaningOf = (text: string): string[] =>
     .filter(Boolean)
     .map((word) => (KNOWN.has(word) ? word : word.replace(/(?<=..[^s])s$/, '')));
 
-export const isAction = (word: string): boolean => GRAVE.has(word) || KNOWN.has(word);
+export const isAction = (word: string): boolean =>
+  GRAVE.has(word) || ALIKE.some((group) => group.startsWith(`${word},`));
+
+const isKnown = (word: string): boolean => GRAVE.has(word) || KNOWN.has(word);
+
+/** It has no words, or `before` had none of its kind of trouble. */
+export const isBroken = (text: string, before = ''): boolean =>
+  wordsOf(text).length === 0 || [TROUBLE, GARBLED].some((sign) => sign.test(text) && !sign.test(before));
 
 /** Amounts as they are written, and symbols. A difference in these is never one of wording. */
 const figuresOf = (text: string): string =>
@@ -111,8 +118,7 @@ const figuresOf = (text: string): string =>
 export function kinship(before: string, after: string): Kinship | undefined {
   const bare = (text: string): string => text.replace(/\s*[*:]\s*$|\s*\(required\)$/i, '');
   const [was, is] = [bare(before), bare(after)];
-  const isBroken = [TROUBLE, GARBLED].some((sign) => sign.test(is) && !sign.test(was));
-  if (isBroken || wordsOf(is).length === 0 || figuresOf(was) !== figuresOf(is)) return undefined;
+  if (isBroken(is, was) || figuresOf(was) !== figuresOf(is)) return undefined;
   const spelled = (text: string): string => wordsOf(text.replace(/(?<=\p{L})-(?=\p{L})/gu, '')).join(' ');
   if (spelled(was) === spelled(is) || wordsOf(was).join() === wordsOf(is).join()) return 'same';
   if (essence(was) && essence(was) === essence(is)) return 'synonym';
@@ -126,7 +132,7 @@ export function kinship(before: string, after: string): Kinship | undefined {
   if (lost.length === old.length) return lost.some(isGrave) ? undefined : 'unrelated';
   if (lost.length === 0 || gained.length === 0) return 'alike';
   // Two words that are each known, and are not alike, mean two things.
-  return lost.some(isAction) && gained.some(isAction) ? 'unrelated' : 'related';
+  return lost.some(isKnown) && gained.some(isKnown) ? 'unrelated' : 'related';
 }
 
 export const isWithin = (found: Kinship | undefined, furthest: Kinship): boolean =>

@@ -24,7 +24,8 @@ function isData({ facts }: Scene, expected: string, received: string): boolean {
   return marked(expected) !== marked(received) || facts.deeds.some(({ typed }) => isAltered(typed));
 }
 
-function confidenceIn(scene: Scene, expected: string, received: string): number {
+/** How sure it is that the page's words are the test's, reworded. */
+export function confidenceInCopy(scene: Scene, expected: string, received: string): number {
   const kin = kinship(expected, received);
   if (!kin || isData(scene, expected, received)) return 0;
   if (isWithin(kin, 'synonym')) return 0.85;
@@ -63,7 +64,7 @@ export const rewording: Rule = (scene) => {
   const piecesOf = (text: string): string[] =>
     isPartial && !TROUBLE.test(text) ? [text, ...text.split(/(?<=[.!?]) | [|–-] /)] : [text];
   const confidence = Math.min(
-    ...pairs.map(([one, other]) => Math.max(...piecesOf(other).map((piece) => confidenceIn(scene, one, piece)))),
+    ...pairs.map(([one, other]) => Math.max(...piecesOf(other).map((piece) => confidenceInCopy(scene, one, piece)))),
   );
   if (confidence === 0) return undefined;
   const [was, is] = first.map(quoted);

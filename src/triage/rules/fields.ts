@@ -51,6 +51,14 @@ function inBody(scene: Scene, sought: Field[]): Sign | undefined {
   return sought[0] && heirs[0] && heirs.every(Boolean) ? renamed(scene, sought[0].key, heirs[0].key, 0.8) : undefined;
 }
 
+/** A field that holds an object sorts elsewhere under a new name, and takes its lines with it. */
+function changesIn(diff: string[]): string[] {
+  const changed = diff.filter((one) => /^[-+]/.test(one) && !/^. +[}\]],?$/.test(one));
+  if (!changed.some((one) => /": (?:Object \{|Array \[)$/.test(one))) return changed;
+  const lines = new Set(changed);
+  return changed.filter((one) => !lines.has((one.startsWith('-') ? '+' : '-') + one.slice(1)));
+}
+
 export const leakedField = ({ facts }: Scene): string | undefined =>
   facts.problem.diff
     .map((one) => FIELD.exec(one))
@@ -65,8 +73,8 @@ export const renamedField: Rule = (scene) => {
   const { problem, statement } = scene.facts;
   const { diff, expected, received, negated, message } = problem;
   if (negated || !scene.call || (scene.call.status ?? 0) >= 400) return undefined;
-  const changed = diff.filter((one) => /^[-+]/.test(one)).map((one) => FIELD.exec(one));
-  if (changed.length === 0) {
+  const changed = changesIn(diff).map((one) => FIELD.exec(one));
+  if (diff.length === 0) {
     const path = /^Expected path: "(?:.*\.)?(.*)"/m.exec(message)?.[1];
     const key =
       path ??
@@ -76,7 +84,7 @@ export const renamedField: Rule = (scene) => {
     const value = path ? /^Expected value: (.*)/m.exec(message)?.[1] : expected;
     return key && value ? inBody(scene, [{ key, value }]) : undefined;
   }
-  if (changed.includes(null)) return undefined;
+  if (changed.length === 0 || changed.includes(null)) return undefined;
   const side = (sign: string): Field[] =>
     changed.flatMap((one) => (one?.[1] === sign ? { key: unquoted(one[2] ?? ''), value: one[3] ?? '' } : []));
   const [lost, gained] = [side('-'), side('+')];

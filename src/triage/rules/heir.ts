@@ -1,8 +1,10 @@
 /** What has taken the place of an element, by what the page held when the test last passed. Pure. */
+import { groupBy } from '../../intent/cache/group.js';
 import type { Item } from '../../page/inventory.js';
 import { keyOf } from '../../page/text.js';
 import { isNamed } from '../evidence/locator.js';
 import { isAction, isWithin, kinship, KINSHIPS, meaningOf, type Kinship } from '../names.js';
+import { confidenceInCopy } from './copy.js';
 import { familyOf, type Scene } from './scene.js';
 import { HINT, showItem } from './sign.js';
 import { familiesFor, isInPool, isMatch, type Target } from './target.js';
@@ -33,48 +35,51 @@ export function formerOf(scene: Scene, { part }: Target): Item | undefined {
   return ways.find((items) => new Set(items.map(({ name }) => name)).size === 1)?.[0];
 }
 
+/** One element is listed once for each set of classes that it has had. */
+function countOf(items: Item[], keyOfItem: (item: Item) => string): number {
+  const groups = [...groupBy(items, keyOfItem).values()];
+  return groups.reduce((sum, same) => sum + Math.max(...same.map(({ count }) => count)), 0);
+}
+
 /** The same words in other markup. If there are fewer of them than there were, these are its neighbours. */
 function twinOf(scene: Scene, target: Target, former: Item, able: Item[]): Heir | undefined {
   const isNamesake = (item: Item): boolean =>
     familyOf(item.role) === familyOf(former.role) && keyOf(item.name) === keyOf(former.name);
-  const before = scene.before?.filter(isNamesake) ?? [];
-  const counts = new Map(
-    before
-      .filter(({ hidden }) => !hidden)
-      .toSorted((a, b) => a.count - b.count)
-      .map((item) => [markupOf(item), item.count]),
-  );
-  const namesakes = able.filter(isNamesake);
-  const total = (numbers: number[]): number => numbers.reduce((sum, count) => sum + count, 0);
-  if (total(namesakes.map(({ count }) => count)) < total([...counts.values()])) return undefined;
+  const [before, now] = [scene.before?.filter(isNamesake) ?? [], able.filter(isNamesake)];
+  const shown = before.filter(({ hidden }) => !hidden);
+  const isWhole = (keyOfItem: (item: Item) => string): boolean => countOf(now, keyOfItem) >= countOf(shown, keyOfItem);
   const isChanged = (item: Item): boolean =>
     !before.some((old) => markupOf(old) === markupOf(item) && old.name === item.name);
-  const twin =
-    namesakes.find(isChanged) ??
-    (target.containers.length > 0 ? namesakes.find((item) => isMatch(target.part, item)) : undefined);
-  if (!twin || (twin.name !== former.name && !kinship(former.name, twin.name))) return undefined;
-  const how =
+  const isRehoused = (item: Item): boolean =>
+    target.containers.length > 0 && isMatch(target.part, item) && isWhole(markupOf);
+  const twin = isWhole((item) => [item.tag, ...ownHooks(item)].join()) && (now.find(isChanged) ?? now.find(isRehoused));
+  const isTelling =
+    twin &&
+    (twin.name === former.name ? twin.name !== '' || familyOf(twin.role) !== 'text' : kinship(former.name, twin.name));
+  if (!isTelling) return undefined;
+  const became =
     twin.role === former.role && twin.name === former.name
-      ? `the ${showItem(twin)} that it found when the test last passed is still there, in other markup`
-      : `the ${showItem(former)} that it found when the test last passed is now the ${showItem(twin)}`;
-  return { ...twin, confidence: 0.88, how };
+      ? 'still there, in other markup'
+      : `now the ${showItem(twin)}`;
+  return {
+    ...twin,
+    confidence: 0.88,
+    how: `the ${showItem(former)} that it found when the test last passed is ${became}`,
+  };
 }
 
-function confidenceIn(kin: Kinship | undefined, former: Item, heir: Item, isAlone: boolean): number {
+function confidenceIn(scene: Scene, kin: Kinship | undefined, former: Item, heir: Item): number {
+  const { fresh, facts } = scene;
+  if (familyOf(former.role) === 'text') return confidenceInCopy(scene, former.name, heir.name);
+  if (isWithin(kin, 'alike')) return kin === 'alike' ? 0.8 : 0.88;
   const isSameElement = ownHooks(former).some((hook) => heir.hooks.includes(hook));
-  if (isWithin(kin, 'synonym')) return 0.88;
-  // Other words in a message may be another message.
-  if (familyOf(former.role) === 'text')
-    return kin === 'alike' && heir.name.length > former.name.length && isAlone
-      ? former.role === 'heading'
-        ? 0.65
-        : HINT
-      : 0;
-  if (kin === 'alike') return 0.8;
-  if (kin === 'related') return isSameElement || (former.used && isAlone) ? 0.7 : HINT;
+  // A neighbour that the page fetched may have come after the last look at it.
+  const knowsNeighbours = former.used ?? !facts.exchanges.some(({ kind }) => kind === 'data');
+  const isOnlyOne = fresh.filter(({ role }) => familyOf(role) === familyOf(heir.role)).length === 1;
+  if (kin === 'related') return isSameElement || (knowsNeighbours && isOnlyOne) ? 0.7 : HINT;
+  if (!kin || fresh.length > 1) return 0;
   // Two known actions on one element are more often two of its states.
-  const isOtherAction = [former, heir].every(({ name }) => meaningOf(name).some(isAction));
-  return kin && isAlone ? (isSameElement && !isOtherAction ? 0.62 : HINT) : 0;
+  return isSameElement && ![former, heir].every(({ name }) => meaningOf(name).some(isAction)) ? 0.62 : HINT;
 }
 
 export function heirOf(scene: Scene, target: Target, former: Item): Heir | undefined {
@@ -92,7 +97,7 @@ export function heirOf(scene: Scene, target: Target, former: Item): Heir | undef
     .map(({ item, kin }) => ({
       item,
       rank: KINSHIPS.indexOf(kin ?? 'unrelated'),
-      confidence: confidenceIn(kin, former, item, fresh.length === 1),
+      confidence: confidenceIn(scene, kin, former, item),
     }))
     .filter(({ confidence }) => confidence > 0)
     .toSorted((a, b) => b.confidence - a.confidence || a.rank - b.rank);

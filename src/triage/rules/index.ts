@@ -3,10 +3,12 @@
  * stale, and whatever nothing explains is never dismissed. Pure.
  */
 import type { Facts } from '../evidence/facts.js';
+import { secondMatch } from './ambiguity.js';
+import { confirmation } from './confirmation.js';
 import { movedRoute, rewording } from './copy.js';
 import { complaintOf, likelyRequestError, requestError, requestFault, scriptError, serverError } from './faults.js';
 import { renamedField } from './fields.js';
-import { confirmation, newField, newNotice, secondMatch, tuckedAway, unhealed } from './flow.js';
+import { newField, newNotice, tuckedAway, unhealed } from './flow.js';
 import { removal, successor } from './missing.js';
 import { blockedRequest, outage } from './outage.js';
 import { outcome } from './outcome.js';

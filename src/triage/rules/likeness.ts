@@ -9,9 +9,8 @@ import { isWithin, kinship, meaningOf, wordsIn } from '../names.js';
 import type { Heir } from './heir.js';
 import { familyOf, isByClass, type Scene } from './scene.js';
 import { HINT, showItem } from './sign.js';
-import { compoundsOf, familiesFor, fits, type Target } from './target.js';
+import { compoundsOf, familiesFor, fits, SHARED, type Target } from './target.js';
 
-const SHARED = ['navigation', 'banner', 'contentinfo', 'complementary'];
 /** The words of a selector that say what kind of thing it is, and not which. */
 const PARTS_OF_SPEECH =
   /\b(?:btn|button|link|input|field|box|txt|text|form|control|js|qa|test|id|data|testid|name|type|class|placeholder|href|html|el|label|div|span|a|p|xpath|primary|default|block|flat|lg|sm|header|wrapper|container|body)\b/g;

@@ -19,7 +19,7 @@ const UNREACHABLE: [RegExp, string][] = [
 const DROPPED = /RESET|EMPTY_RESPONSE|CONNECTION_(?:CLOSED|ABORTED)|socket hang up|NET_INTERRUPT/;
 const GATEWAY_STATUSES = [407, 502, 503, 504, 511, 520, 521, 522, 523, 524, 525, 526, 530];
 const GATEWAY_WORDS =
-  /gateway|unavailable|maintenance|upstream|proxy|back (?:soon|shortly)|overload|starting|deploy|no (?:healthy|available) |try again/i;
+  /gateway|unavailable|maintenance|upstream|proxy|be (?:right )?back|back (?:soon|shortly)|upgrad|temporar|overload|starting|deploy|no (?:healthy|available) |try again/i;
 const STACK_TRACE = /\n\s+at .*:\d+|Traceback \(|\b(?:Type|Reference|Syntax)Error\b|\w+Exception\b/;
 const NOTICE = /(?:down for|under(?:going)?|closed for) (?:\w+ )?maintenance/i;
 const LONGEST_NOTICE = 20;

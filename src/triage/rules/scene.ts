@@ -85,7 +85,9 @@ export class Scene {
     const isNew = (message: Message): boolean => !noise.has(messageMark(message)) && !ECHO.test(message.text);
     // That another test got by without a request of the app's says nothing of this one.
     const isNoise = (one: Exchange): boolean =>
-      (this.knowsNoise || !this.isOwn(one.url)) && noise.has(exchangeMark(one, base));
+      (this.knowsNoise || !this.isOwn(one.url)) &&
+      // A test that passed before a request was answered does not depend on the answer.
+      [one, { ...one, status: undefined, failure: undefined }].some((state) => noise.has(exchangeMark(state, base)));
     this.troubles = exchanges.filter((one) => !isSuccess(one) && !CANCELLED.test(one.failure ?? '') && !isNoise(one));
     this.pageErrors = facts.pageErrors.filter(isNew);
     this.console = facts.console.filter(isNew);

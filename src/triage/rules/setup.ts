@@ -72,7 +72,7 @@ export const unsetVariable: Rule = (scene) => {
   const isUndefined =
     (!matcher && UNDEFINED.test(message)) ||
     problem.expected === 'undefined' ||
-    deeds.some(({ text }) => /\bundefined\b/.test(text));
+    deeds.some(({ text, typed }) => typed === '' || /\bundefined\b/.test(text));
   const lost = unset.filter((name) => lastPass?.set?.includes(name));
   const isOwn = (name: string): boolean => needs(source).includes(name) || !source.includes(name);
   const name =

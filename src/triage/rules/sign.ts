@@ -31,6 +31,18 @@ export interface Sign extends Partial<Pick<Cause, 'where' | 'category' | 'severi
 
 export type Rule = (scene: Scene) => Sign | undefined;
 
+export const stale = (
+  confidence: number,
+  key: unknown[],
+  told: Pick<Sign, 'title' | 'reason'> & Partial<Sign>,
+): Sign => ({
+  says: 'STALE_TEST',
+  confidence,
+  key,
+  evidence: [],
+  ...told,
+});
+
 export const line = (text: string, length = 160): string => clip(tidy(text), length);
 
 export const quoted = (text: string): string => `"${line(text, 100)}"`;

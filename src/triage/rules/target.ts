@@ -5,7 +5,9 @@ import { isNamed, type Part } from '../evidence/locator.js';
 import { familyOf, type Scene } from './scene.js';
 
 /** These hold the app's data. One that is missing has no successor, only neighbours. */
-const RECORDS = ['row', 'listitem', 'cell', 'gridcell', 'option', 'article', 'treeitem'];
+export const RECORDS = ['row', 'listitem', 'cell', 'gridcell', 'option', 'article', 'treeitem'];
+/** The regions that pages share. */
+export const SHARED = ['navigation', 'banner', 'contentinfo', 'complementary'];
 const SIMPLE = /[#.](?:[\w-]|\\.)+|\[([\w-]+)=["']?([^\]"']*)["']?\]/g;
 
 export interface Target {
