@@ -1,10 +1,12 @@
 /** What one unit of the `generate` project works with, and where its results go. */
 import { slugOfImport } from '../api/source.js';
 import { readSettingsFile } from '../config/file.js';
+import { FAILING } from '../config/tags.js';
 import type { Draft } from '../scenario/draft.js';
 import type { Drafter } from '../scenario/drafter.js';
 import { userNamed } from '../scenario/fixture.js';
 import { slugOf } from '../scenario/shelf.js';
+import { specsIn, writtenTests } from '../scenario/specs.js';
 import { targetOf, type Target } from '../scenario/target.js';
 import type { Generation, Place, Scenario } from '../scenario/types.js';
 import { recordCatalogue } from '../store/coverage.js';
@@ -94,12 +96,19 @@ export async function begin(unit: Unit, scene: Scene, job: GenerateJob | undefin
 }
 
 /** Only a unit that saw all of its part may forget a page, or count a finding as gone. */
-export async function record(unit: Unit, { generation, findings, places }: Work, isWhole: boolean): Promise<void> {
+export async function record(
+  unit: Unit,
+  { generation, drafter, findings, places }: Work,
+  isWhole: boolean,
+): Promise<void> {
   const { root, environment } = generation.settings;
   const user = unit.kind === 'explore' ? unit.user : undefined;
   const known = [...places.values()].map(({ route, path: url, title }) => ({ ...splitRoute(route), url, title, user }));
   if (known.length > 0) await recordCatalogue(root, unit.title, known, isWhole);
-  const checked = isWhole && generation.reachable ? [...places.keys()] : [];
+  // A fault that has a failing draft is not looked for again, so its absence here says nothing.
+  const failing = writtenTests(specsIn(root, drafter.desk.shelf.testDir).filter(({ text }) => text.includes(FAILING)));
+  const unseen = new Set(failing.flatMap(({ tags, covers }) => (tags.includes(FAILING) ? covers.map(placeOf) : [])));
+  const checked = isWhole && generation.reachable ? [...places.keys()].filter((one) => !unseen.has(placeOf(one))) : [];
   await recordFindings(root, {
     scan: unit.title,
     environment: environment?.name,
