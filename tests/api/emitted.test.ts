@@ -43,10 +43,9 @@ test('all 70 example documents import with the app down, and their drafts type-c
   const { code, output } = await project.cli(['import', ...Object.keys(files)]);
   expect(code, output).toBe(0);
   expect(project.files('.intentwright/contracts')).toHaveLength(70);
-  const written = [...output.matchAll(/Wrote (\d+) drafts?.* Unverified: \1\b/g)].reduce(
-    (sum, [, count]) => sum + Number(count),
-    0,
-  );
+  const written = project
+    .files('e2e')
+    .flatMap((file) => project.read(file).match(/'@draft', '@unverified'/g) ?? []).length;
   expect(written).toBeGreaterThan(300);
   expect(
     spawnSync(process.execPath, [path.join(repo, 'node_modules/typescript/bin/tsc'), '-p', project.dir], {
