@@ -12,6 +12,7 @@ import { judge } from './judge.js';
 import { checkIn, parseActions } from './parse/action.js';
 import { parseTarget } from './parse/target.js';
 import { lift, MARK, type Template } from './parse/template.js';
+import { remembered } from './remembered.js';
 import { showSeen } from './resolve/explain.js';
 import type { Session } from './session.js';
 import { Step } from './step.js';
@@ -81,18 +82,7 @@ const explained = <Result>(step: Step, work: Promise<Result>): Promise<Result> =
     throw new Error(failure(step, error));
   });
 
-const MOST_PARSED = 1000;
-
-/** A step in a loop or a helper is parsed once. */
-function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const known = new Map<Key, Value>();
-  return (key) => {
-    if (known.size > MOST_PARSED) known.clear();
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as Value;
-  };
-}
-
+// A step in a loop or a helper is parsed once.
 const templateOf = remembered(lift);
 const actionsOf = remembered(parseActions);
 

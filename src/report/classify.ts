@@ -57,10 +57,14 @@ export async function classify(
         ![test.expectedStatus, 'skipped', 'interrupted'].includes(status);
       const [last, ...earlier] = test.results.filter(isUnexpected).slice(-MOST_ATTEMPTS).toReversed();
       if (!last) return [];
-      const factsIn = (result: TestResult): Case['facts'][0] =>
-        result.status === 'passed'
-          ? factsOfError({ message: DID_NOT_FAIL, location: test.location }, sources)
-          : factsOf(test, result, sources, lastPass, warn);
+      const factsIn = (result: TestResult): Case['facts'][0] => {
+        try {
+          if (result.status !== 'passed') return factsOf(test, result, sources, lastPass, warn);
+        } catch (error) {
+          warn(`Some evidence could not be read: ${(error as Error).message}`);
+        }
+        return factsOfError(result.errors[0] ?? { message: DID_NOT_FAIL, location: test.location }, sources);
+      };
       const heals = annotated(last, 'healed');
       return [
         {

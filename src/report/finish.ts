@@ -89,7 +89,8 @@ export async function finish(ended: Ended): Promise<{ text: string; excused: boo
     try {
       return chooseEnvironment(settings, chosen)?.name;
     } catch (error) {
-      return void warn((error as Error).message);
+      warn((error as Error).message);
+      return undefined;
     }
   };
   const identities = new Map(ended.tests.map((test) => [test, tally.identityOf(test, environmentOf)]));

@@ -65,7 +65,8 @@ export class Tally implements Passes {
   /** A single-page app changes its route without a request. */
   #touchesOf({ exchanges, observation }: Seen): Touches {
     const reached = exchanges.filter((one) => isContent(one) && one.status !== undefined);
-    const isPage = ({ kind }: Exchange): boolean => kind === 'document' || kind === 'frame';
+    const isPage = ({ kind, method }: Exchange): boolean =>
+      method === 'GET' && (kind === 'document' || kind === 'frame');
     const pages = reached.filter(isPage).map(({ url }) => url);
     const sites = new Set(pages.map(originOf));
     const routes = sites.size === 1 ? (observation?.saw ?? []).flatMap((hash) => this.pages.get(hash)?.url ?? []) : [];
@@ -99,8 +100,8 @@ export class Tally implements Passes {
     const [error] = tellingErrors(
       test.results.find(({ status, errors }) => status !== test.expectedStatus && errors.length > 0)?.errors ?? [],
     );
-    return {
-      ...identity,
+    // A spread makes each of many thousand objects slow and several times as large.
+    return Object.assign({}, identity, {
       tags: test.tags,
       outcome: outcomeOf(test),
       failedAsExpected: (test.expectedStatus === 'failed' && test.ok()) || undefined,
@@ -109,6 +110,6 @@ export class Tally implements Passes {
       after,
       touches,
       error: error && scrub(headlineOf(problemOf(error))).slice(0, 300),
-    };
+    });
   }
 }

@@ -1,4 +1,5 @@
 /** Whether two labels, or two pieces of copy, mean the same. Pure. */
+import { remembered } from '../intent/remembered.js';
 import { couldBeRenamed } from '../intent/resolve/guards.js';
 import { fold, wordsOf } from '../page/text.js';
 
@@ -65,6 +66,7 @@ const FILLER = new Set(
 );
 /** Doing one of these by mistake is not undone by going back. */
 const GRAVE = new Set(['delete', 'reject', 'cancel', 'clear', 'buy', 'archive', 'revoke', 'refund', 'publish']);
+const MOST_COMPARED = 2000;
 const PURCHASE = ['buy', 'order', 'checkout'];
 
 /** What a page says when something has gone wrong or has not finished. */
@@ -114,8 +116,7 @@ export const isBroken = (text: string, before = ''): boolean =>
 const figuresOf = (text: string): string =>
   (fold(text).match(/[-(]?\p{Sc}?-?\d(?:[\d.,:/-]*\d)?|[\p{Sc}%@*★☆✓✔✗✘\\_`<>#]/gu) ?? []).join(' ');
 
-/** Undefined if `after` cannot stand for `before`: it is its opposite, has other numbers, does more, or is broken. */
-export function kinship(before: string, after: string): Kinship | undefined {
+function compare(before: string, after: string): Kinship | undefined {
   const bare = (text: string): string => text.replace(/\s*[*:]\s*$|\s*\(required\)$/i, '');
   const [was, is] = [bare(before), bare(after)];
   if (isBroken(is, was) || figuresOf(was) !== figuresOf(is)) return undefined;
@@ -134,6 +135,12 @@ export function kinship(before: string, after: string): Kinship | undefined {
   // Two words that are each known, and are not alike, mean two things.
   return lost.some(isKnown) && gained.some(isKnown) ? 'unrelated' : 'related';
 }
+
+const comparer = remembered((before: string) => remembered((after: string) => compare(before, after)), 50);
+
+/** Undefined if `after` cannot stand for `before`: it is its opposite, has other numbers, does more, or is broken. */
+export const kinship = (before: string, after: string): Kinship | undefined =>
+  before.length + after.length > MOST_COMPARED ? undefined : comparer(before)(after);
 
 export const isWithin = (found: Kinship | undefined, furthest: Kinship): boolean =>
   found !== undefined && KINSHIPS.indexOf(found) <= KINSHIPS.indexOf(furthest);

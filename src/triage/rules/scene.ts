@@ -1,5 +1,6 @@
 /** One failure as the rules see it: its facts, held against its last pass and the rest of the run. Pure. */
 import { isSuccess, type Exchange, type Message } from '../../intent/evidence/observation.js';
+import { remembered } from '../../intent/remembered.js';
 import type { Item } from '../../page/inventory.js';
 import { keyOf, steadyWords } from '../../page/text.js';
 import { placeAt, routePattern } from '../../store/routes.js';
@@ -48,9 +49,15 @@ const FAMILIES: Record<string, string[]> = {
 export const familyOf = (role: string): string =>
   Object.keys(FAMILIES).find((family) => FAMILIES[family]?.includes(role)) ?? 'text';
 
+// The failures of one cause have much the same page.
+const nodesOf = remembered(parseAria, 10);
+const partsOf = remembered(parseLocator);
+const textKey = remembered((name: string) => steadyWords(name).join());
+const labelKey = remembered(keyOf);
+
 /** Text is the same text when only its figures differ, as a date's do. */
 const nameKey = ({ role, name }: Item): string =>
-  `${familyOf(role)} ${familyOf(role) === 'text' ? steadyWords(name).join() : keyOf(name)}`;
+  `${familyOf(role)} ${familyOf(role) === 'text' ? textKey(name) : labelKey(name)}`;
 
 export const siteOf = ({ exchanges, base }: Facts): string =>
   originOf(exchanges.find(({ kind }) => kind === 'document')?.url ?? exchanges.at(-1)?.url ?? base);
@@ -72,7 +79,12 @@ export class Scene {
   readonly knowsNoise: boolean;
   /** All that this page showed when the test last passed. */
   readonly before: Item[] | undefined;
-  #page: AriaNode[] | undefined;
+  /** What it shows now. */
+  readonly now: Item[];
+  /** What it shows and did not have, even hidden, when the test passed. Empty where that is not known. */
+  readonly fresh: Item[];
+  /** What it showed and no longer does. */
+  readonly gone: Item[];
 
   constructor(facts: Facts, run: Surroundings) {
     const { exchanges, base, lastPass, url, inventory } = facts;
@@ -94,6 +106,10 @@ export class Scene {
     const pages = lastPass?.pages.filter((page) => page.url === this.route) ?? [];
     const isWhole = inventory && pages.length > 0 && ![inventory, ...pages].some(({ crowded }) => crowded);
     this.before = isWhole ? pages.flatMap(({ items }) => items) : undefined;
+    this.now = inventory?.items.filter(({ hidden }) => !hidden) ?? [];
+    const [had, has] = [new Set(this.before?.map(nameKey)), new Set(this.before && this.now.map(nameKey))];
+    this.fresh = this.before ? this.now.filter((item) => !had.has(nameKey(item))) : [];
+    this.gone = this.before?.filter((item) => !item.hidden && !has.has(nameKey(item))) ?? [];
   }
 
   /** The app is wherever the test sent a page or a call. */
@@ -110,28 +126,11 @@ export class Scene {
 
   /** The nodes of the whole page, or none. */
   get page(): AriaNode[] {
-    return (this.#page ??= this.facts.extent === 'element' ? [] : parseAria(this.facts.snapshot ?? ''));
+    return nodesOf(this.facts.extent === 'element' ? '' : (this.facts.snapshot ?? ''));
   }
 
   get parts(): Part[] {
-    return parseLocator(this.facts.problem.locator ?? '');
-  }
-
-  /** What the page shows. */
-  get now(): Item[] {
-    return this.facts.inventory?.items.filter(({ hidden }) => !hidden) ?? [];
-  }
-
-  /** What it shows and did not have, even hidden, when the test passed. Empty where that is not known. */
-  get fresh(): Item[] {
-    const known = new Set(this.before?.map(nameKey));
-    return this.before ? this.now.filter((item) => !known.has(nameKey(item))) : [];
-  }
-
-  /** What it showed and no longer does. */
-  get gone(): Item[] {
-    const known = new Set(this.now.map(nameKey));
-    return this.before?.filter((item) => !item.hidden && !known.has(nameKey(item))) ?? [];
+    return partsOf(this.facts.problem.locator ?? '');
   }
 
   /** What the test has done to the page since it opened it. */

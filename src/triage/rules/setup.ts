@@ -122,7 +122,7 @@ export const machine: Rule = ({ facts: { problem } }) => {
   return lack(
     title,
     confidence,
-    steady(said.replace(/\S*[\\/]/g, '')),
+    steady(line(said, 1000).replace(/\S*[\\/]/g, '')),
     `${title}: ${line(said).replace(/[.:]$/, '')}.`,
   );
 };
