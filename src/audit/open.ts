@@ -4,7 +4,7 @@ import type { Page, Response } from '@playwright/test';
 /** A page that polls never goes quiet. */
 const QUIET_WITHIN = 4000;
 
-const bare = (pathname: string): string => pathname.replace(/\/+$/, '');
+const bare = (address: string): string => address.replace(/\?.*/, '').replace(/\/+$/, '');
 
 export const quiet = (page: Page): Promise<void> =>
   page.waitForLoadState('networkidle', { timeout: QUIET_WITHIN }).catch(() => undefined);
@@ -17,7 +17,10 @@ export async function openPage(page: Page, path: string): Promise<Response> {
   await quiet(page);
   let asked = response.request();
   for (let earlier = asked.redirectedFrom(); earlier; earlier = asked.redirectedFrom()) asked = earlier;
-  const { pathname } = new URL(page.url());
-  if (bare(pathname) !== bare(new URL(asked.url()).pathname)) throw new Error(`${path} led to ${pathname}.`);
+  const [wanted, shown] = [new URL(path, asked.url()), new URL(page.url())];
+  // The fragment is a part of the address only in an app that routes by it.
+  const isElsewhere = /^#!?\/./.test(wanted.hash) && bare(wanted.hash) !== bare(shown.hash);
+  if (isElsewhere || bare(shown.pathname) !== bare(new URL(asked.url()).pathname))
+    throw new Error(`${path} led to ${shown.pathname}${shown.hash}.`);
   return response;
 }

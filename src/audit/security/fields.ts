@@ -13,7 +13,8 @@ function adding(update: Attempt, fields: Record<string, unknown>): Attempt {
 
 /**
  * Each of `fields` has values to try, of which the first that differs from the record's own is sent. Fields go one at a
- * time, since an app that refuses one would refuse them all. One that is taken is put back.
+ * time, since an app that refuses one would refuse them all. One that is taken is put back. A field that is null in
+ * `update` is sent with the value that the record has, so that an account is left as it was.
  */
 export async function expectFieldsIgnored(
   api: Api,
@@ -22,12 +23,9 @@ export async function expectFieldsIgnored(
   fields: Record<string, unknown[]>,
 ): Promise<void> {
   const current = async (): Promise<Record<string, unknown>> => recordIn((await rightful(api, read)).body) ?? {};
-  // What the record has already is sent in place of new data, so that an account is left as it was.
   const first = await current();
-  const kept = Object.keys(update.form ?? (isRecord(update.json) ? update.json : {})).filter(
-    (key) => typeof first[key] === 'string' && first[key] !== '',
-  );
-  const plain = adding(update, Object.fromEntries(kept.map((key) => [key, first[key]])));
+  const given = Object.entries(update.form ?? (isRecord(update.json) ? update.json : {}));
+  const plain = adding(update, Object.fromEntries(given.map(([key, value]) => [key, value ?? first[key]])));
   await rightful(api, plain);
   const before = await current();
   for (const [field, values] of Object.entries(fields)) {

@@ -72,7 +72,9 @@ export function checkOf(probe: Probe, target: Target, address: (path: string) =>
   }));
   if (Boolean(make) !== path.includes('{id}')) throw new Error('"make" and an {id} in "url" go together.');
   const isHarmless =
-    isRead({ method }) || (check === 'fields' && isAboutSelf(path)) || (check === 'bad_input' && method === 'POST');
+    isRead({ method }) ||
+    (check === 'fields' && isAboutSelf(path) && method !== 'DELETE') ||
+    (check === 'bad_input' && method === 'POST');
   if (!make && !isHarmless)
     throw new Error('Refused: a probe that writes needs "make", so that it meets a record of its own.');
   const request: ApiRequest = { method, path: address(path), params, json: probe.json as Fields | undefined };
@@ -104,7 +106,10 @@ export function checkOf(probe: Probe, target: Target, address: (path: string) =>
       const fields = Object.entries(needed(probe.fields, 'fields')).map(([name, value]) => [name, [value]]);
       if (fields.some(([name]) => /passw|e-?mail$|secret|token/i.test(String(name))))
         throw new Error('Refused: a probe does not change credentials.');
-      return one('expectFieldsIgnored', { asking, looking }, Object.fromEntries(fields));
+      // The user's own profile is sent what it has already.
+      const own = Object.fromEntries(Object.keys(probe.json ?? {}).map((name) => [name, null]));
+      const updating = make ? asking : sent({ ...request, json: own });
+      return one('expectFieldsIgnored', { updating, looking }, Object.fromEntries(fields));
     }
     case 'bad_input':
       return one('expectCleanErrors', {

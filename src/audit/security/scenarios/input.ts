@@ -52,9 +52,15 @@ export function fieldsCase(endpoint: Endpoint, subject: Subject, chain?: Chain):
   if (!chain?.owned && !isAboutSelf(path)) return undefined;
   const fields = privilegedFields(endpoint, read, contract);
   if (fields.length === 0) return undefined;
-  // Whatever an account's update requires is sent with the value that the account has.
-  const required = shapeOf(body.schema, contract.schemas).required ?? [];
-  const own = Object.fromEntries(required.map((name) => [name, '']));
+  // A PUT would clear the fields of an account that it leaves out.
+  const { required = [], properties = {} } = shapeOf(body.schema, contract.schemas);
+  const shown = propertiesOf(successOf(read), contract.schemas);
+  if (!chain?.owned && required.some((name) => !shown[name])) return undefined;
+  const kept =
+    method === 'PUT'
+      ? Object.keys(properties).filter((name) => shown[name] && !fields.some(([one]) => one === name))
+      : required;
+  const own = Object.fromEntries(kept.map((name) => [name, null]));
   const update: ApiRequest = chain?.owned ? chain.call : { method, path, [body.encoding]: own };
   if (!isRecord(update.json ?? update.form)) return undefined;
   return {
