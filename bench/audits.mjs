@@ -1,4 +1,4 @@
-// What the audits catch, and whether they cry wolf: node bench/audits.mjs shop|notebook|pages|cost|gitea [--only FAULT] [--quick] [--verbose]
+// What the audits catch, and whether they cry wolf: node bench/audits.mjs shop|notebook|pages|cost|gitea|skills [--only FAULT] [--quick] [--verbose]
 import fs from 'node:fs';
 import { parseArgs } from 'node:util';
 import { handle } from '../fixtures/shop/app.mjs';
@@ -20,7 +20,7 @@ const SHOP_USERS = Object.fromEntries(
   ]),
 );
 
-async function generate(url, users, command, generate = {}, files = {}) {
+function projectFor(url, users, generate = {}, files = {}) {
   const settings = JSON.stringify({ environments: { local: { writes: true, users } }, generate });
   const config = {
     wrap: true,
@@ -28,11 +28,19 @@ async function generate(url, users, command, generate = {}, files = {}) {
     expect: { timeout: 5000 },
     use: { baseURL: url, actionTimeout: 10_000 },
   };
-  const project = new Project({ 'intentwright.config.yaml': settings, ...files }, config);
-  const started = performance.now();
-  const { output } = await project.cli([...command, '--json']);
+  return new Project({ 'intentwright.config.yaml': settings, ...files }, config);
+}
+
+async function resultOf(project, command, env) {
+  const { output } = await project.cli([...command, '--json'], env);
   if (!/^\{$/m.test(output)) throw new Error(output);
-  const { drafts, findings, summary } = JSON.parse(output.slice(output.search(/^\{$/m)));
+  return JSON.parse(output.slice(output.search(/^\{$/m)));
+}
+
+async function generate(url, users, command, settings, files) {
+  const project = projectFor(url, users, settings, files);
+  const started = performance.now();
+  const { drafts, findings, summary } = await resultOf(project, command);
   const isAudit = (text) => /security|accessibility|performance/i.test(text);
   const written = drafts.written.filter(({ file }) => isAudit(file));
   const dropped = drafts.dropped.filter(({ what }) => isAudit(what));
@@ -124,6 +132,29 @@ const APPS = {
     for (const settings of [{}, { security: false, accessibility: false, performance: false }])
       console.log(JSON.stringify(settings), (await generate(url, SHOP_USERS, ['explore'], settings)).line);
   },
+  /** Needs a model, which INTENTWRIGHT_MODEL and OPENAI_BASE_URL name. */
+  async skills() {
+    const { url, set } = await shop();
+    const faults = [
+      'edits-any-address',
+      'privileged-field',
+      'unescaped-echo',
+      'open-cors',
+      'unlabelled-fields',
+      'layout-shift',
+    ];
+    set(faults.join());
+    const env = Object.fromEntries(
+      Object.entries(process.env).filter(([name]) => /^(?:INTENTWRIGHT|OPENAI)_/.test(name)),
+    );
+    const brief =
+      'Audit the security, exposure, accessibility and performance of the shop. Its contract is at /openapi.yaml.';
+    const { findings, usage, status } = await resultOf(projectFor(url, SHOP_USERS), ['chat', brief], env);
+    console.log(
+      `${status}, ${usage.calls} calls. Switched on: ${faults.join(', ')}`,
+      findings.map(({ title }) => title),
+    );
+  },
   async gitea() {
     const { url, users, stop } = await startGitea();
     const people = { tester: users.tester, other: users.other, admin: users.admin };
@@ -136,7 +167,7 @@ const APPS = {
   },
 };
 
-for (const name of positionals.length > 0 ? positionals : Object.keys(APPS)) {
+for (const name of positionals.length > 0 ? positionals : ['shop', 'notebook', 'pages', 'cost']) {
   console.log(`\n${name}`);
   await APPS[name]();
 }
