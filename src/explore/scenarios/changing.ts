@@ -21,7 +21,8 @@ async function openEditor(record: OwnRecord): Promise<Form> {
     );
   const button = editor() ? undefined : await findControl(record, EDIT);
   if (button) await record.click(button);
-  else if (!editor() && (await record.list())) await take.do(`double-click ${record.words}`, { patience: 200 });
+  else if (!editor() && (await record.list()))
+    await take.do(`double-click the row for ${record.words}`, { patience: 200 });
   const form = editor();
   if (!form) throw new DeadEnd();
   return form;

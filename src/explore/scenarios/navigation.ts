@@ -61,6 +61,8 @@ async function openRecord(take: Take, screen: Screen, link: Control): Promise<vo
     for (const { name, text } of texts) take.live[name] = text;
   }
   await take.click(control);
+  const { routes } = take.site;
+  if (routes.of(take.tab.path) !== routes.of(screen.at)) throw new DeadEnd('It does not open in the same tab.');
   if (screen.isPage) await expectAddress(take);
   const repeated = texts.filter(
     ({ text, key }) => !isFixed || key === 'title' || MONEY.test(text) || steadyPart(text) === text,
