@@ -97,7 +97,7 @@ export async function fill(take: Take, form: Form, { noun, style, round, instead
     } else {
       const name = constantFor(
         take,
-        isMain && input.name.split(' ').length > 2 ? noun : input.name,
+        isMain && (input.name.split(' ').length > 2 || input.source === 'hint') ? noun : input.name,
         round > 0 ? 'new' : '',
       );
       const words = sample.text.includes('%') ? take.define(name, { unique: sample.text }) : quoted(sample.text);

@@ -60,10 +60,14 @@ class Listing {
     return list?.rows ?? [];
   }
 
-  /** The `title` of one of the app's own rows, and its cells by their columns. A fault may favour the first row. */
-  async sample(): Promise<Record<string, string> & { title: string }> {
+  /** The `title` of one of the app's own rows, by default the second, and its cells by their columns. */
+  async sample(index = 1): Promise<Record<string, string> & { title: string }> {
     const rows = await this.rows();
-    const row = judge.appRows(rows).slice(0, 2).at(-1) ?? rows.at(-1);
+    const row =
+      judge
+        .appRows(rows)
+        .slice(0, index + 1)
+        .at(-1) ?? rows.at(-1);
     const cells = judge.columnsOf(rows).map((column) => [keyOf(column), (row && judge.cellOf(row, column)) ?? '']);
     return { ...(Object.fromEntries(cells) as Record<string, string>), title: row?.title ?? '' };
   }

@@ -19,7 +19,9 @@ async function openEditor(record: OwnRecord): Promise<Form> {
     formsIn(take.scene, '').find(
       ({ fields, kind }) => kind !== 'search' && fields.some(({ field }) => field.value === take.tab.focus),
     );
+  const [mark, wasListed] = [take.lines.length, record.isListed && !record.isFar];
   const button = editor() ? undefined : await findControl(record, EDIT);
+  if (!button && wasListed && record.isListed) take.lines.splice(mark);
   if (button) await record.click(button);
   else if (!editor() && (await record.list()))
     await take.do(`double-click the row for ${record.words}`, { patience: 200 });

@@ -26,7 +26,7 @@ export function expectList(take: Take, earlier: Scene, isOfRecord: boolean): voi
   if (listedFault(list.rows, columns) || (isOfRecord && columns.length === 0)) return;
   take.assert(`${listCode(scene)}.expectRows`, ...columns.slice(0, 6));
   const owner = columns.find(
-    (column) => OWNER.test(column) && rows.length > 2 && new Set(valuesIn(list.rows, column)).size === 1,
+    (column) => OWNER.test(column) && rows.length > 1 && new Set(valuesIn(list.rows, column)).size === 1,
   );
   if (owner) take.assert(`${listCode(scene)}.expectOneValueIn`, owner);
   const counts = scene.figures

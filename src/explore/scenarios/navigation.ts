@@ -1,5 +1,6 @@
 /** Each link, tab, menu and dialog shows what it showed when it was explored. */
 import { nounOf } from '../../api/words.js';
+import { escapeBraces } from '../../intent/parse/template.js';
 import { quote } from '../../page/code.js';
 import type { Control, Row, Scene } from '../../page/scene.js';
 import { keyOf, passageTest } from '../../page/text.js';
@@ -30,18 +31,30 @@ async function expectCells(take: Take, cells: [words: string, text: string][]): 
 const isStill = ({ row }: Control, { controls }: Scene): boolean =>
   (!/\d/.test(row?.title ?? '') && !controls.some(isPager)) || row?.list !== 0;
 
+/** The control of `row` that is what `link` is to its own. */
+const linkIn = (take: Take, { title }: Row, link: Control): Control =>
+  take.scene.controls.find(
+    ({ row, css, name }) =>
+      row?.title === title &&
+      css === link.css &&
+      name.replace(title, '') === link.name.replace(link.row?.title ?? '', ''),
+  ) ?? take.again(link);
+
+/** An app that always shows the same record is right about one of them. */
+async function openFirst(take: Take, list: Screen, row: Row, link: Control): Promise<void> {
+  await take.open(list);
+  take.live.firstTitle = row.title;
+  take.lines.push({ code: `const { title: firstTitle } = await ${listCode(take.scene)}.sample(0);`, kit: ['listOn'] });
+  await take.click(linkIn(take, row, link));
+  await expectAddress(take);
+  await take.expect('{firstTitle} is shown');
+}
+
 async function openRecord(take: Take, screen: Screen, link: Control): Promise<void> {
   const list = take.scene.lists[link.row?.list ?? 0];
   const rows = appRows(list?.rows ?? []);
   const isFixed = isStill(link, take.scene);
   const row: Row | undefined = isFixed ? rows.find(({ title }) => title === link.row?.title) : rows.slice(0, 2).at(-1);
-  const control =
-    take.scene.controls.find(
-      (one) =>
-        one.row?.title === row?.title &&
-        one.css === link.css &&
-        one.name.replace(row?.title ?? '', '') === link.name.replace(link.row?.title ?? '', ''),
-    ) ?? take.again(link);
   if (!row) throw new DeadEnd('Its row is not always in the list.');
   const columns = columnsOf(rows).filter(
     (column) =>
@@ -60,7 +73,9 @@ async function openRecord(take: Take, screen: Screen, link: Control): Promise<vo
     take.lines.push(sample);
     for (const { name, text } of texts) take.live[name] = text;
   }
-  await take.click(control);
+  const price = isFixed && cellOf(row, 'price');
+  if (price) await take.expect(`the row for ${quoted(escapeBraces(row.title))} shows ${quoted(price)}`);
+  await take.click(linkIn(take, row, link));
   const { routes } = take.site;
   if (routes.of(take.tab.path) !== routes.of(screen.at)) throw new DeadEnd('It does not open in the same tab.');
   if (screen.isPage) await expectAddress(take);
@@ -68,18 +83,20 @@ async function openRecord(take: Take, screen: Screen, link: Control): Promise<vo
     ({ text, key }) => !isFixed || key === 'title' || MONEY.test(text) || steadyPart(text) === text,
   );
   if (take.scene.headings[0] === row.title)
-    await take.expect(`the ${isFixed ? quoted(row.title) : '{title}'} heading is shown`);
+    await take.expect(`the ${isFixed ? quoted(escapeBraces(row.title)) : '{title}'} heading is shown`);
   await expectCells(
     take,
     repeated
       .slice(Number(take.scene.headings[0] === row.title))
-      .map(({ name, text }) => [isFixed ? quoted(text) : `{${name}}`, text]),
+      .map(({ name, text }) => [isFixed ? quoted(escapeBraces(text)) : `{${name}}`, text]),
   );
   const used = texts.filter(({ name }) => JSON.stringify(take.lines).includes(`{${name}}`));
   sample.code = `const { ${used.map(({ key, name }) => (key === name ? name : `${JSON.stringify(key)}: ${name}`)).join(', ')} } = await ${code}.sample();`;
   // Whichever record the spec comes to open, it can expect only what records have in common.
   const other = take.site.variants.findLast(({ at }) => take.site.routes.of(at) === take.site.routes.of(screen.at));
   await expectContent(take, (isFixed ? screen : (other ?? screen)).scene, { isOfRecord: true, isFixed });
+  if (!isFixed && screen.isPage && screen.from && rows[0] && rows[0] !== row)
+    await openFirst(take, screen.from.screen, rows[0], link);
 }
 
 async function openPanel(take: Take, screen: Screen, before: Scene): Promise<void> {

@@ -3,7 +3,7 @@ import type { List, Row } from '../scene.js';
 import { clip, GAP, tidy } from '../text.js';
 import { INPUT_BUTTON, isDrawn, shownText, textWith, toTheEye } from './content.js';
 import { sectionTitle } from './regions.js';
-import { CONTROL, HEADING, isClickable, REGIONS, ROW } from './roles.js';
+import { CELL, CONTROL, HEADING, isClickable, REGIONS, ROW } from './roles.js';
 import { cellsOf, columnOf, headersOf, itemsOf } from './rows.js';
 import { all, closest, contains, lineage, memo } from './tree.js';
 import { DIALOG, isPresent } from './visible.js';
@@ -63,7 +63,8 @@ const acts = (item: Element): boolean => item.querySelector(CONTROL) !== null ||
 
 /** A field with its label, or a caption with its value, repeats too, but is no record. */
 function isRecord(item: Element): boolean {
-  if (item.textContent.length > LONGEST_ROW * 4 || item.matches(`button,label,p,span,${DIALOG}`)) return false;
+  if (item.textContent.length > LONGEST_ROW * 4 || item.matches(`button,label,p,span,${DIALOG},${ROW},${CELL}`))
+    return false;
   if (item.querySelector(`h1,${REGIONS.table}`)) return false;
   if (item.querySelector('label') && item.querySelector('input,select,textarea') && !item.querySelector('a,button'))
     return false;
@@ -90,7 +91,8 @@ function blocksIn(holder: Element, shapes: string[]): Element[] {
 
 function itemsIn(holder: Element, shapes: string[]): Element[] {
   if (holder.matches(REGIONS.table)) {
-    const rows = itemsOf([holder]);
+    // A virtual list may call itself a grid, with all of its cards in one row.
+    const rows = itemsOf([holder]).filter((row) => row.querySelector(CELL));
     const isCaptions = headersOf(holder).length === 0 && rows.every((row) => cellsOf(row).length < 3 && !acts(row));
     return isCaptions ? [] : rows;
   }
@@ -109,7 +111,9 @@ function itemsIn(holder: Element, shapes: string[]): Element[] {
 /** Where collections nest, the records are the cards rather than their tags, and rather than the columns of a board. */
 export function collectionsIn(root: Element, shapes: string[]): Collection[] {
   const found = all([root], `${REGIONS.table},ul,ol,div,section,main,form,body,[role=list],[role=feed]`)
-    .filter((holder) => holder.firstElementChild && !holder.closest(`${NO_RECORDS},${ROW}`) && holder.checkVisibility())
+    .filter(
+      (holder) => holder.firstElementChild && !holder.closest(`${NO_RECORDS},${CELL}`) && holder.checkVisibility(),
+    )
     .filter((holder) => !isChrome(holder) && isDrawn(holder))
     .slice(0, 3000)
     .map((holder) => ({ holder, items: itemsIn(holder, shapes) }))
