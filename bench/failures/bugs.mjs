@@ -129,6 +129,14 @@ export const controls = [
 const leaves = (name) => `<button onclick="location = '/left'">${name}</button>`;
 const LEFT = says('Left', "locator('h1')");
 
+export const lists = [
+  bug(
+    'an item is lost from its list, and is named elsewhere',
+    `await page.goto('/cart'); await expect(page.locator('.cart').getByText('Jug')).toBeVisible();`,
+    ...both((broken) => ({ 'GET /cart': `<ul class="cart">${broken ? '' : '<li>Jug'}</ul><a href="/">Jug</a>` })),
+  ),
+];
+
 export const dialogs = [
   bug(
     'a dialog that should leave the page stays open',

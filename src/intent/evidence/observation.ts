@@ -6,7 +6,7 @@ export const SCREENSHOT = '_intentwright-screenshot';
 
 export const MOST_BODY = 8000;
 /** The headers that say who answered, and whether to come back. No other is ever read. */
-export const TELLING_HEADERS = ['server', 'retry-after', 'location'];
+const TELLING_HEADERS = ['server', 'retry-after', 'location'];
 
 export interface Exchange {
   method: string;

@@ -15,7 +15,6 @@ export interface Heir {
   confidence: number;
   /** Completes "The locator finds nothing, but …". */
   how: string;
-  shared?: boolean;
 }
 
 /** A class or a type is shared by many. These name one element. */

@@ -20,6 +20,9 @@ const SENTENCE = 4;
 
 const isShared = (node: AriaNode): boolean => ancestorsOf(node).some(({ role }) => SHARED.includes(role));
 
+/** An id or a test id names one part of the page, whereas a class only styles it. */
+const areClasses = (containers: string[]): boolean => containers.every((container) => !/#|data-/.test(container));
+
 const selectorWords = (selector: string): string => wordsIn(selector).replace(PARTS_OF_SPEECH, ' ');
 
 /** The test knows it by its own name, so it stood beside the target. */
@@ -36,7 +39,7 @@ function isUsedElsewhere({ facts }: Scene, node: AriaNode, sought: string): bool
 
 /** The selector around the element says of its place what the page does. */
 function isInPlace({ route = '', isRestyled }: Scene, containers: string[], node: AriaNode): boolean {
-  if (isRestyled && containers.every((container) => container.includes('.'))) return true;
+  if (isRestyled && areClasses(containers)) return true;
   const place = meaningOf(wordsIn(route));
   return containers.every((container) => {
     const words = meaningOf(selectorWords(container.replace(/content|main|app|root|page|inner/g, ' ')));
@@ -47,7 +50,11 @@ function isInPlace({ route = '', isRestyled }: Scene, containers: string[], node
 }
 
 function byName(scene: Scene, { part, containers, isThere }: Target, sought: string, node: AriaNode): number {
-  if (isThere) return fits(part, node) && scene.actions.length === 0 && isInPlace(scene, containers, node) ? 0.65 : 0;
+  if (isThere) {
+    // An item that has gone from its list may well be named elsewhere on the page.
+    const isMarkup = scene.isRestyled || isShared(node) || (familyOf(node.role) === 'field' && areClasses(containers));
+    return isMarkup && fits(part, node) && scene.actions.length === 0 && isInPlace(scene, containers, node) ? 0.65 : 0;
+  }
   const label = part.by === 'placeholder' ? (node.placeholder ?? node.name) : labelOf(node);
   const kin = kinship(sought, label);
   const isText = familyOf(node.role) === 'text';
@@ -89,7 +96,7 @@ function bySelector(scene: Scene, { part, containers }: Target, node: AriaNode):
     [label, node.placeholder ?? ''].some((name) =>
       isWithin(kinship(words, wordsIn(name).replace(PARTS_OF_SPEECH, ' ')), 'synonym'),
     );
-  if (familyOf(node.role) === 'text') return 0;
+  if (familyOf(node.role) === 'text' || !areClasses(containers)) return 0;
   if (!isCalled) {
     const said = meaningOf(label);
     return isByClass(scene.facts.problem.locator) &&
@@ -129,6 +136,5 @@ export function likenessOf(scene: Scene, target: Target): Heir | undefined {
     ...found,
     confidence: isTied ? HINT : confidence,
     how: `the page has the ${showItem(found)}${scene.isRestyled ? ', and many classes of the site have gone at once' : ''}`,
-    shared: isShared(node),
   };
 }
