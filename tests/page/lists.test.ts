@@ -20,6 +20,12 @@ const virtual = ({ counted = false, delay = 0, keepsFirst = false } = {}) => `
 const people = ['Ann Lee', 'Ann Leeson', 'Bo Ray'];
 
 pageCases('lists, rows and values', {
+  'a notice that names a row is not that row': {
+    page: `<p role="status">Vase was deleted.</p><table><tr><td><span role="status">Mug</span><td><button data-does="edit">Edit</button></table>`,
+    steps: `await intent.expect('the row for Vase is gone');
+      await intent('click Edit in the row for Mug');`,
+    does: ['edit'],
+  },
   'a virtual list with a row count': {
     page: virtual({ counted: true }),
     steps: `await intent.expect('the Orders table has 60 rows');

@@ -118,12 +118,19 @@ export function afterColumnName(
   return columns.length > 0 ? { rest, holds } : undefined;
 }
 
+/** "Vase was saved" names a row, and is none. A notice may stand in a row, or have a list of its own. */
+function isInNotice(holder: Element): boolean {
+  const notice = closest(holder, '[role=status],[role=alert]');
+  const row = closest(holder, `${ROW},${ITEM}`);
+  return Boolean(notice) && (!row || row === notice);
+}
+
 /** The rows that show `name` in whole words. Where some say nothing more in that cell, only those. */
 export function rowsNamed(region: Region, name: Text): Row[] {
   const [isName, showsName] = [labelTest(name), passageTest(name, true)];
   const rows = new Map<Element, Row>();
   const consider = (holder: Element, text: string, own: string[]): void => {
-    if (!showsName(text)) return;
+    if (!showsName(text) || isInNotice(holder)) return;
     const block = unitOf(holder);
     // A block that holds several rows, a line each, is not the row.
     const isLines =
