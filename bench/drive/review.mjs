@@ -1,4 +1,4 @@
-// Reviews three pushes to a pull request on a real Gitea, on loopback, and times a large diff.
+// Reviews four pushes to a pull request on a real Gitea, on loopback, and times a large diff.
 // Usage: GITEA=/path/to/gitea node bench/drive/review.mjs
 import assert from 'node:assert/strict';
 import { startGitea } from '../apps/gitea.mjs';
@@ -72,6 +72,12 @@ assert.deepEqual([more, body.length <= 65_536, body.includes('does not fit')], [
 console.log(
   `The third push: 40 long failures are cut to ${Buffer.byteLength(body)} bytes, and the threshold fails it.`,
 );
+
+await push({ 'e2e/many.spec.ts': 'test(' });
+await review();
+assert.match((await ours())[0].body, /error outside tests/);
+console.log('The fourth push: a spec that does not load is reported in the same comment.');
+await project.sh('git rm e2e/many.spec.ts');
 await gitea.stop();
 
 const many = (count, make) =>
@@ -97,5 +103,5 @@ await project.sh('git add -A; git commit -m App');
 const started = performance.now();
 await project.sh('npx intentwright review --base HEAD~1 --no-run');
 console.log(
-  `Ranking 2,000 specs against a diff of 200,000 lines: ${((performance.now() - started) / 1000).toFixed(1)} s.`,
+  `Listing and ranking 2,000 specs against a diff of 200,000 lines: ${((performance.now() - started) / 1000).toFixed(1)} s.`,
 );

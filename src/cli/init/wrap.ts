@@ -57,7 +57,7 @@ export function wrapped(tree: Tree): string | undefined {
   // With no import to follow, it goes above the first statement and that statement's own comment, but below `@ts-check`.
   const [first] = program.body;
   const comment = first?.leadingComments?.find(({ value }) => !/@ts-(?:no)?check/.test(value));
-  const remark = /^[ \t]*\/\/.*/.exec(tree.text.slice(last?.end ?? 0))?.[0] ?? '';
+  const remark = /^[ \t]*(?:\/\/.*)?(?=[\r\n])/.exec(tree.text.slice(last?.end ?? 0))?.[0] ?? '';
   if (last) source.appendLeft((last.end ?? 0) + remark.length, newline + line);
   else source.appendLeft((comment ?? first)?.start ?? 0, line + newline + newline);
   return source.toString();

@@ -144,6 +144,7 @@ addEventListener('click', ({ target }) => {
   const { promote, delete: path } = (target as HTMLElement).dataset;
   if (promote ?? path) complain({ message: '' });
   if (promote) call('POST', 'api/promote', { ids: [promote] }).catch(complain);
+  (target as HTMLElement).closest('[data-zoom]')?.classList.toggle('large');
   if (path) call('DELETE', path).catch(complain);
 });
 // What another terminal has done meanwhile may have left no event.
