@@ -17,7 +17,7 @@ import { inTurns, SessionEnded, Site } from './site.js';
 
 const AT_ONCE = 3;
 /** By what share of the time each stage must be over, so that none leaves the others nothing. */
-const SHARES = { crawling: 0.4, writing: 0.7, reading: 0.92, session: 1 };
+const SHARES = { crawling: 0.4, writing: 0.7, reading: 0.92, leaving: 1 };
 
 const distinct = (plans: Plan[]): Plan[] =>
   plans.filter(({ key }, i) => plans.findIndex((plan) => plan.key === key) === i);
@@ -38,21 +38,19 @@ async function performAll(site: Site): Promise<void> {
       generation.skipped({ what, reason: 'It changes data, and the environment does not set writes: true.' });
 
   site.allow(SHARES.reading);
-  await each([...searchPlans(site), ...viewPlans(site), ...pagingPlans(site), ...navigationPlans(site)], AT_ONCE);
+  const sessions = sessionPlans(site);
+  const ofGuests = sessions.filter(({ session }) => session === 'none');
+  await each([...ofGuests, ...searchPlans(site), ...viewPlans(site), ...pagingPlans(site)], AT_ONCE);
   await each(
     entries.flatMap((entry) => validationPlans(site, entry)),
     AT_ONCE,
   );
+  await each(navigationPlans(site), AT_ONCE);
 
   // Last, since some apps end all of a user's sessions at once.
-  site.allow(SHARES.session);
-  const plans = sessionPlans(site);
+  site.allow(SHARES.leaving);
   await each(
-    plans.filter(({ session }) => session === 'none'),
-    AT_ONCE,
-  );
-  await each(
-    plans.filter(({ session }) => session !== 'none'),
+    sessions.filter((plan) => !ofGuests.includes(plan)),
     1,
   );
 }

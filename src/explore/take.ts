@@ -47,6 +47,8 @@ export class Take {
   /** The placeholder, or the quoted words, for the record in focus. */
   own: string | undefined;
   #last: Outcome | undefined;
+  /** The last action has led to a new document. */
+  #isStarting = false;
 
   constructor(tab: Tab) {
     this.tab = tab;
@@ -104,6 +106,7 @@ export class Take {
   #note(outcome: Outcome, isAction: boolean): Outcome {
     const { background, routes } = this.site;
     this.#last = outcome;
+    this.#isStarting = isAction && outcome.answers.some(({ type }) => type === 'document');
     Object.assign(this.lines.at(-1) ?? {}, { covers: [routes.of(this.tab.path), ...outcome.endpoints] });
     for (const fault of outcome.faults) {
       if (!isAction && fault.mark) background.add(fault.mark);
@@ -170,6 +173,9 @@ export class Take {
 
   /** A step whose effect need not be waited for. */
   async enter(step: string): Promise<void> {
+    // `goto` waits for a page's scripts and a click does not. The spec would meet controls that do nothing yet.
+    if (this.#isStarting && this.scene.isScripted) this.awaitSettling();
+    this.#isStarting = false;
     await this.site.generation.intent(this.tab.page)(step, this.live, ACTING);
     this.lines.push({ do: step });
   }
@@ -190,6 +196,7 @@ export class Take {
   }
 
   async click(control: Control, manner?: Manner): Promise<Outcome> {
+    if (control.href) this.#isStarting = false;
     return this.do(`click ${await this.words(control, 'click')}`, { patience: 400, ...manner });
   }
 

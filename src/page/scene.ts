@@ -85,4 +85,6 @@ export interface Scene {
   focus?: string[];
   /** The paths of the app's own images that did not load. */
   brokenImages: string[];
+  /** It loads enough script to be on screen for a while before it works. */
+  isScripted: boolean;
 }

@@ -74,6 +74,10 @@ export function entryForms(site: Site): EntryForm[] {
         isFilledIn(form, opener);
       if (isUnfit || (form.submit && (isOffLimits(form.submit) || site.avoids(form.submit)))) continue;
       const home = opener && from ? from.screen : screen;
+      // A menu that is open in a form adds fields to it, and makes it no other form.
+      const isSame = (other: EntryForm): boolean =>
+        other.screen === from?.screen && other.form.submit?.name === form.submit?.name;
+      if (!isPage && screen.scene.dialog === undefined && [...found.values()].some(isSame)) continue;
       const key = showForm(form);
       const known = found.get(key);
       // The same form may be opened from a dashboard and from the list of what it makes.

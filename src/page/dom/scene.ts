@@ -13,6 +13,7 @@ import { controlsOf, isOffered } from './offers.js';
 import { collectionsIn, isChrome, listOf, piecesOf, split } from './collections.js';
 
 const MOST_CONTROLS = 600;
+const LIGHT_SCRIPT = 30_000;
 const MOST_TEXTS = 300;
 /** The controls of later rows repeat those of these. */
 const ROWS_WITH_CONTROLS = 30;
@@ -43,6 +44,14 @@ function figuresAmong(texts: Element[]): string[] {
     .flatMap((element) => lineage(element).find((at) => /\p{L}/u.test(at.textContent)) ?? [])
     .filter((element) => element.textContent.length < 400);
   return [...new Set(around.map((element) => tidy(shownText(element))))].filter((text) => text.length < 60);
+}
+
+/** A script from another origin does not tell its size. */
+function isScripted(): boolean {
+  const sizes = [...document.querySelectorAll<HTMLScriptElement>('script[src]')].map(
+    ({ src }) => (performance.getEntriesByName(src)[0] as PerformanceResourceTiming | undefined)?.decodedBodySize,
+  );
+  return sizes.reduce<number>((sum, size) => sum + (size || Infinity), 0) > LIGHT_SCRIPT;
 }
 
 function openDialog(root: Element): Element | undefined {
@@ -121,6 +130,7 @@ export function scene(root: Element, { focus, shapes = [] }: SceneRequest): Scen
     controls: controlsOf(elements, positionOf, (element) => positions.get(element)?.title),
     lists: described.map(({ list }) => list),
     focus: focused.length > 0 ? focused.flatMap(piecesOf) : undefined,
+    isScripted: isScripted(),
     brokenImages: [...document.images]
       .filter((image) => image.complete && image.naturalWidth === 0 && image.checkVisibility())
       .filter(({ currentSrc }) => currentSrc.startsWith(`${location.origin}/`) && !/\.svg\b/.test(currentSrc))
