@@ -2,7 +2,8 @@
 import { handleFor } from '../page/actions.js';
 import { selectLabels } from '../page/select.js';
 import { keyOf } from '../page/text.js';
-import { GAVE_UP, type Query } from '../page/types.js';
+import { GAVE_UP } from '../page/protocol.js';
+import type { Query } from '../page/types.js';
 import { serves } from './cache/variants.js';
 import type { Verb } from './parse/action.js';
 import type { TargetPhrase } from './parse/target.js';

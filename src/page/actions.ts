@@ -5,7 +5,8 @@ import { conceal, redact } from '../redact/redactor.js';
 import type { Clock } from './clock.js';
 import { holdsTyped } from './masks.js';
 import { showText } from './text.js';
-import type { Aftermath, Aim, Match } from './types.js';
+import type { Aim } from './protocol.js';
+import type { Aftermath, Match } from './types.js';
 import { aimAt, type Area, type View } from './view.js';
 
 /** A page has this long to show the result of an action. */

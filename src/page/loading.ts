@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page, Request } from '@playwright/test';
 import { selectorFor } from './selector.js';
-import type { Activity } from './types.js';
+import type { Activity } from './protocol.js';
 
 /** The page must have kept its size for this long. */
 const QUIET = 100;

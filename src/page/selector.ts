@@ -1,7 +1,7 @@
 /** The worker's end of the selector engine in `dom/engine.ts`. */
 import fs from 'node:fs';
 import type { Selectors } from '@playwright/test';
-import type { Request } from './types.js';
+import type { Request } from './protocol.js';
 
 const ENGINE = 'intent';
 

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Clock } from './clock.js';
 import { Loading } from './loading.js';
-import type { ScrollStep } from './types.js';
+import type { ScrollStep } from './protocol.js';
 import type { View } from './view.js';
 
 const MOST_SCREENS = 1000;

@@ -2,7 +2,7 @@
 import { errors, type FrameLocator, type Locator, type Page } from '@playwright/test';
 import { conceal } from '../redact/redactor.js';
 import { selectorFor } from './selector.js';
-import type { Aim, Questions, Reply } from './types.js';
+import type { Aim, Questions, Reply } from './protocol.js';
 
 /** A frame, or the locator that a step is confined to, has this long to answer. */
 const ANSWER_TIMEOUT = 2000;

@@ -1,5 +1,6 @@
 /** Hands an action its element, if that is the recorded one, and later tells what became of it. */
-import { GAVE_UP, type Aim, type Query, type Questions } from '../types.js';
+import { GAVE_UP, type Aim, type Questions } from '../protocol.js';
+import type { Query } from '../types.js';
 import { handleOf, pointOn } from './describe.js';
 import { BLOCKED_RANK, find } from './find.js';
 import type { Rated } from './labelled.js';

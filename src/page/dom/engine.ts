@@ -2,7 +2,8 @@
  * The selector engine, and the only code of ours that runs in the page. It lives in Playwright's isolated world.
  * A selector is a request in JSON. It selects an element to act on, or a detached one whose text is the answer.
  */
-import type { Finding, FrameRef, Identity, Query, Questions, Reply, Request } from '../types.js';
+import type { FrameRef, Questions, Reply, Request } from '../protocol.js';
+import type { Finding, Identity, Query } from '../types.js';
 import { aim, stateAfter } from './aim.js';
 import { showsText } from './content.js';
 import { cssOf, describe, handleOf, pointOn } from './describe.js';

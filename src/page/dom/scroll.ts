@@ -1,5 +1,5 @@
 /** Moves through virtual lists, one screen at a time. */
-import type { ScrollStep } from '../types.js';
+import type { ScrollStep } from '../protocol.js';
 import { ROW } from './roles.js';
 import { cellsOf } from './rows.js';
 import { all, attribute, contains, lineage } from './tree.js';
