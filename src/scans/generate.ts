@@ -47,7 +47,8 @@ if (job?.scan === 'chat')
   test('chat', { tag: JOB_TAG }, ({ perform }) =>
     perform(async (scene) => {
       const { chat } = await import('./chat.js');
-      await Promise.race([chat(job, { ...scene, browser: await scene.browser() }), once(scene.signal, 'abort')]);
+      const browser = await scene.browser();
+      await Promise.race([chat(job, { ...scene, browser }), once(scene.signal, 'abort')]);
       await (await import('../scenario/drafter.js')).finishSaving();
     }),
   );
