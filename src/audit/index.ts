@@ -1,4 +1,5 @@
 /** The audits as generators: of the pages that exploring has found, of an imported API, and under load. */
+import { userNamed } from '../scenario/fixture.js';
 import { GUEST } from '../scenario/target.js';
 import type { Generation, Place } from '../scenario/types.js';
 import { Visitors } from '../scenario/visitor.js';
@@ -7,6 +8,7 @@ import { failingOf, findingsOf, guardOf } from './accessibility/scenarios.js';
 import { optionsOf } from './options.js';
 import { runLoad } from './performance/load.js';
 import { auditPerformance } from './performance/scenarios.js';
+import { playerOf } from './security/roles.js';
 import { auditPageSecurity } from './security/scenarios/pages.js';
 import { visit, type Tour } from './tour.js';
 
@@ -38,7 +40,9 @@ export async function auditPages(generation: Generation, user: string, places: P
   const isFirst = user === (people[0] ?? GUEST) || !people.includes(user);
   const due = <Options extends { isAsked: boolean }>(own?: Options): Options | undefined =>
     own?.isAsked || isFirst ? own : undefined;
-  const security = optionsOf(options.security);
+  // An administrator has pages that nobody else does.
+  const isAdmin = playerOf(userNamed(target, user)).standing === 'admin';
+  const security = isAdmin ? optionsOf(options.security) : due(optionsOf(options.security));
   const [accessibility, performance] = [due(optionsOf(options.accessibility)), due(optionsOf(options.performance))];
   const audits = [security, accessibility, performance].flatMap((one) => one ?? []);
   const pages = places.flatMap(({ path, ...place }) => (path && isPage(place.route) ? { ...place, path } : []));

@@ -2,6 +2,7 @@
 import { request } from '@playwright/test';
 import { Api } from '../../../api/runtime/api.js';
 import { quote } from '../../../page/code.js';
+import { userNamed } from '../../../scenario/fixture.js';
 import { GUEST } from '../../../scenario/target.js';
 import { routePattern } from '../../../store/routes.js';
 import { quiet } from '../../open.js';
@@ -132,9 +133,11 @@ export async function auditPageSecurity(tour: Tour, isAsked: boolean, isFirst: b
   auditEchoes(tour, isAsked ? Infinity : FEW);
   if (user === GUEST) return;
   const most = isAsked ? Infinity : FEW * 2;
-  await auditAccess(tour, GUEST, most);
+  // Exploring writes a test like this itself, for a user who has a login form.
+  const { password, state } = userNamed(generation.target, user);
+  if (isAsked || !password || state) await auditAccess(tour, GUEST, most);
   const people = signedUsers(generation.target)
-    .filter(({ password, state }) => password ?? state)
+    .filter((one) => one.password ?? one.state)
     .map((one) => playerOf(one));
   const plain = people.find(({ standing }) => standing !== 'admin');
   if (plain && people.some(({ name, standing }) => name === user && standing === 'admin'))
