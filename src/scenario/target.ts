@@ -71,7 +71,12 @@ function loginOf(written: Written['login']): User['login'] {
 }
 
 /** From here on, nothing shows the user's secrets. */
-export function userOf(root: string, name: string, written: Omit<Written, 'storageState'>, stored?: string | State): User {
+export function userOf(
+  root: string,
+  name: string,
+  written: Omit<Written, 'storageState'>,
+  stored?: string | State,
+): User {
   try {
     const password = written.password && expand(written.password);
     if (password) conceal(password);

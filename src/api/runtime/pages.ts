@@ -9,8 +9,6 @@ const CURSOR = /cursor|page[-_]?token|^(?:after|continuation.*)$/i;
 const NEXT_LINKS = [['next'], ['links', 'next'], ['_links', 'next', 'href'], ['next_page_url'], ['@odata.nextLink']];
 const NEXT_CURSOR = /"next[-_]?(?:cursor|page[-_]?token|token)"\s*:\s*"([^"\\]+)"/i;
 
-export const isPaging = (name: string): boolean => [PAGE, OFFSET, CURSOR].some((pattern) => pattern.test(name));
-
 /** The query parameters that give the page after `reply`. A link's host is not used, since proxies get it wrong. */
 export function nextQuery(
   reply: Reply,
