@@ -1,5 +1,6 @@
 /** Walks an app breadth-first, through its links and through whatever its buttons open. It changes nothing. */
 import { clip } from '../page/text.js';
+import { settle } from '../scenario/login.js';
 import { Misbehaviour } from './findings.js';
 import { formsIn, isText, loginFormIn, showForm } from './forms.js';
 import { leadsFrom, type Lead } from './leads.js';
@@ -10,6 +11,7 @@ import { NEW } from './words.js';
 import { follow } from './follow.js';
 
 const TABS = 3;
+const FIRST_LOOK = 600;
 const BUTTONS_A_PAGE = 3;
 
 function catalogue({ screens, routes, generation }: Site): void {
@@ -33,12 +35,15 @@ function catalogue({ screens, routes, generation }: Site): void {
 async function enter(tab: Tab, start: string): Promise<Screen> {
   const { site } = tab;
   const { user, landing } = site;
-  const { scene, answers } = await new Take(tab).goto(start).catch((cause: Error) => {
+  const { answers } = await new Take(tab).goto(start).catch((cause: Error) => {
     const why = cause instanceof Misbehaviour ? cause.fault.actual : cause.message.split('\n')[0];
     throw new Error(`The start page ${start} did not open. ${why}`, { cause });
   });
   const status = answers.findLast(({ type }) => type === 'document')?.status ?? 0;
   if (status >= 400) throw new Error(`The start page ${start} answered ${status}.`);
+  // All else is found from this look, so a list that is drawn late is worth the wait.
+  await settle(tab.page, FIRST_LOOK);
+  const scene = await tab.look();
   if (!(user.password ?? user.state) || !loginFormIn(scene))
     return { path: start, clicks: [], at: tab.path, scene, depth: 0, isPage: true, views: [] };
   // A login page may show its form to anybody.

@@ -152,7 +152,7 @@ function planFor(site: Site, screen: Screen): Plan {
   const label = from?.control.row
     ? 'a row'
     : `"${steadyPart(from?.control.name.replace(site.user.username ?? '\n', '') ?? '') ?? 'the menu'}"`;
-  const opens = scene.dialog === undefined ? (from?.control.role === 'tab' ? 'its tab' : 'more') : 'a dialog';
+  const opens = from?.control.role === 'tab' ? 'its tab' : scene.dialog === undefined ? 'more' : 'a dialog';
   const name = nameOf(site, screen);
   const count = countBefore(screen);
   return {
