@@ -101,9 +101,10 @@ class Reader {
   }
 
   /** Whether the path leads to, or beneath, a record that an earlier step has made. */
-  #isOurs(path: string, params: Value): boolean {
+  #isOurs(path: string, params: Fields = {}): boolean {
     const names: string[] = [];
-    mapRefs(params, (ref) => names.push(ref.path[0].replace('#0', '')));
+    const used = Object.entries(params).flatMap(([name, value]) => (path.includes(`{${name}}`) ? [value] : []));
+    mapRefs(used, (ref) => names.push(ref.path[0].replace('#0', '')));
     return names.some(
       (name) => name.startsWith('token ') || this.#replies.get(name)?.some((home) => isBeneath(path, home)),
     );

@@ -20,8 +20,9 @@ export function isServed(root: string, entry: ImportEntry): boolean {
 export function slugOfImport(entry: ImportEntry): string {
   const name = nameOfImport(entry).replace(/^https?:\/\/[^/]*|[?#].*/gi, '');
   const parts = name.replace(/(?:\.(?:postman_collection|json|ya?ml))+$/i, '').split(/[\\/]/);
-  // In a project with several, the folder is often all that tells them apart.
-  return slugOf(parts.slice(parts.includes('..') ? -1 : -2).join(' '));
+  // In a project with several, the folders are often all that tells them apart. Those above it differ by machine.
+  const isOutside = parts.includes('..') || (path.isAbsolute(name) && fs.existsSync(name));
+  return slugOf((isOutside ? parts.slice(-2) : parts).join(' '));
 }
 
 export function isCollection({ data }: Document): boolean {

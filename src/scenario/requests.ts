@@ -16,7 +16,10 @@ const STATIC_FILE = /\.(?:m?js|css|map|svg|png|jpe?g|gif|webp|avif|ico|woff2?|tt
 const LOG_IN = /^(?:log|sign)[-_]?(?:in|on)(?:_check)?$|^(?:wp-login|authenticate|j_security_check)$/i;
 const LOG_OUT = /^(?:log|sign)[-_]?(?:out|off)$/i;
 /** These are logins only when they carry credentials: an app may have sessions and tokens of other kinds. */
-const MAYBE_LOG_IN = /^(?:sessions?|token|auth|credentials)$/i;
+const MAYBE_LOG_IN = /^(?:sessions?|token|auth)$/i;
+const CREDENTIALS_LOG_IN = /\/(?:auth|callback)\/credentials\/?$/i;
+/** `/timesheets/7/sign-off` and `/users/5/logout` do something to a record. */
+const ON_A_RECORD = /\/(?:\d+|\{[^/]+\}|%7B[^/]+%7D|(?<=s\/)[\da-f-]{24,})\/[^/]+\/?$/i;
 /** A string that is never closed counts too, or it would be scanned again from each quote in it. */
 const GRAPHQL_NOISE = /"""(?:\\"""|[^])*?(?:"""|$)|"(?:\\.|[^"\\\n\r])*"?|#[^\n\r]*/g;
 
@@ -59,12 +62,16 @@ export function methodOf({ method, url, headers = {}, body = '' }: Outgoing): st
 export function isLogin(request: Outgoing): boolean {
   const name = lastSegment(request.url);
   const hasCredentials = /passw|grant_type/i.test(String(request.body ?? ''));
-  return methodOf(request) === 'POST' && (LOG_IN.test(name) || (MAYBE_LOG_IN.test(name) && hasCredentials));
+  const { pathname } = request.url;
+  const mayBe = MAYBE_LOG_IN.test(name) || CREDENTIALS_LOG_IN.test(pathname);
+  return (
+    methodOf(request) === 'POST' && !ON_A_RECORD.test(pathname) && (LOG_IN.test(name) || (mayBe && hasCredentials))
+  );
 }
 
 /** `DELETE /sessions` might remove records of another kind, so only the caller's one session counts. */
 export const isLogout = (request: Outgoing): boolean =>
-  LOG_OUT.test(lastSegment(request.url)) ||
+  (LOG_OUT.test(lastSegment(request.url)) && !ON_A_RECORD.test(request.url.pathname)) ||
   (methodOf(request) === 'DELETE' &&
     /^(?:\/(?:api|v\d+|auth))*\/(?:session|sessions\/current)\/?$/i.test(request.url.pathname));
 

@@ -15,7 +15,7 @@ const MOST_HITS = 12;
 
 /** Credentials that the redactor was never told of. */
 export const CREDENTIAL =
-  /\b(?:Bearer|Basic) (?=\S*[\d=])[\w.~+/=-]{8,}|\beyJ[\w-]{8,}\.|\b(?:sk|pk|gh[pos]|xox\w)[-_][\w-]{16,}|\b[\da-f]{32,}\b|(?:password|secret|token|api.?key)["']?(?: is|\s*[:=])\s*["'`]?(?=[^\s"']*\d)[^\s"']{6,}|:\/\/[^\s/:]+:[^\s/]+@/i;
+  /\b(?:Bearer|Basic) (?=\S*[\d=])[\w.~+/=-]{8,}|\beyJ[\w-]{8,}\.|\b(?:sk|pk|gh[pos]|xox\w)[-_][\w-]{16,}|\b[\da-f]{32,}\b|(?:password|secret|token|api.?key)(?:\w{0,20}key)?["']?(?:: \w{1,20} =| is|\s*:?[:=])\s*["'`]?(?=[^\s"']*\d)[^\s"']{6,}|:\/\/[^\s/:]+:[^\s/]+@/i;
 
 export type LearntFile = (typeof LEARNT)[number];
 

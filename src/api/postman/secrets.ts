@@ -3,6 +3,7 @@
  * the same files when it runs, so taking too much changes no request. Pure.
  */
 import { escapeRegExp } from '../../page/text.js';
+import { nameWords } from '../words.js';
 import { mapTexts, overrideOf } from './placeholders.js';
 import { textsIn, withTexts, type Text } from './script/texts.js';
 import type { Collection, Item, Script, Variable } from './types.js';
@@ -28,7 +29,8 @@ const SHAPES = [
   String.raw`(?<lead>(?<![\w-]))(?<value>eyJ[\w-]{8,}\.[\w-]+\.[\w-]*|(?:[sr]k_(?:live|test)|gh[pousr]|github_pat)_\w{10,})`,
 ].map(pattern);
 
-const isSecretName = (name: string): boolean => SECRET_NAME.test(name) && !ABOUT_A_SECRET.test(name);
+const isSecretName = (name: string): boolean =>
+  SECRET_NAME.test(`${name} ${nameWords(name).join('_')}`) && !ABOUT_A_SECRET.test(name);
 
 /** Such a value means the same wherever it is. "admin" and "password" do not. */
 const isDistinct = (value: string): boolean =>

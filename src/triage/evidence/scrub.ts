@@ -29,9 +29,15 @@ const SHAPES: [RegExp, string][] = [
   ],
   [
     new RegExp(
-      String.raw`(\b(?:fill|type|pressSequentially|insertText)\((?:["'][^"'\n]*["'], )?|\bvalue=|\bsecret\()${QUOTED}`,
+      String.raw`(\b(?:fill|type|pressSequentially|insertText)\(\s*(?:(?:'[^'\n]*'|"[^"\n]*"|\x60[^\x60\n]*\x60),\s*)?|\bvalue=|\bsecret\()${QUOTED}`,
       'g',
     ),
+    `$1$2${MASK}$2`,
+  ],
+  // A step in plain words, which may never have run.
+  [new RegExp(String.raw`((?:${SENSITIVE.source})[\w "]{0,20} with )${QUOTED}`, 'gi'), `$1$2${MASK}$2`],
+  [
+    new RegExp(String.raw`(\b(?:type|enter) )${QUOTED}(?= in[\w "]{0,30}(?:${SENSITIVE.source}))`, 'gi'),
     `$1$2${MASK}$2`,
   ],
   [/^((?:Fill|Type|Insert|Press sequentially) )".*?"(?= getBy| locator| frame|$)/gm, `$1"${MASK}"`],
