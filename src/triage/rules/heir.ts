@@ -46,12 +46,18 @@ function twinOf(scene: Scene, target: Target, former: Item, able: Item[]): Heir 
     familyOf(item.role) === familyOf(former.role) && keyOf(item.name) === keyOf(former.name);
   const [before, now] = [scene.before?.filter(isNamesake) ?? [], able.filter(isNamesake)];
   const shown = before.filter(({ hidden }) => !hidden);
-  const isWhole = (keyOfItem: (item: Item) => string): boolean => countOf(now, keyOfItem) >= countOf(shown, keyOfItem);
+  const identityOf = (item: Item): string => [item.tag, ...ownHooks(item)].join();
   const isChanged = (item: Item): boolean =>
     !before.some((old) => markupOf(old) === markupOf(item) && old.name === item.name);
+  // If anything that the words found has gone, that may be what was in the container.
+  const matchesIn = (items: Item[]): number =>
+    countOf(
+      items.filter((item) => !item.hidden && isMatch(target.part, item)),
+      markupOf,
+    );
   const isRehoused = (item: Item): boolean =>
-    target.containers.length > 0 && isMatch(target.part, item) && isWhole(markupOf);
-  const twin = isWhole((item) => [item.tag, ...ownHooks(item)].join()) && (now.find(isChanged) ?? now.find(isRehoused));
+    target.containers.length > 0 && isMatch(target.part, item) && matchesIn(scene.now) >= matchesIn(scene.before ?? []);
+  const twin = countOf(now, identityOf) >= countOf(shown, identityOf) && (now.find(isChanged) ?? now.find(isRehoused));
   const isTelling =
     twin &&
     (twin.name === former.name ? twin.name !== '' || familyOf(twin.role) !== 'text' : kinship(former.name, twin.name));
