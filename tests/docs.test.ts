@@ -108,11 +108,11 @@ const NAMES = 'apiOn, collectionOn, expect, expectAccessible, expectPrivate, lis
 
 function specOf({ file, text }, i) {
   if (/^import /m.test(text)) return text;
-  const head = `import { ${NAMES} } from 'intentwright/kit';\nimport { asText, textOf, words } from './plain/index';\ntest.use({ signedInAs: 'customer' });\n`;
+  const head = `import { ${NAMES} } from 'intentwright/kit';\nimport { asText, textOf, words } from 'intentwright/plain';\ntest.use({ signedInAs: 'customer' });\n`;
   if (text.startsWith('test(')) return head + text;
   if (text.startsWith('test.use('))
     return `${head}${text}\ntest('${file}', async ({ page }) => { expect((await page.goto('/')).ok()).toBe(true); });`;
-  return `${head}test('${file} ${i}', async ({ page, intent, request, baseURL }) => {\n${SCENES[file] ?? ''}\n{\n${text}\n}\n});`;
+  return `${head}test('${file} ${i} @writes', async ({ page, intent, request, baseURL }) => {\n${SCENES[file] ?? ''}\n{\n${text}\n}\n});`;
 }
 
 const isConfig = ({ text }) => /withIntent\(|defineConfig\(/.test(text);
@@ -142,7 +142,12 @@ test('the sample tests pass', async () => {
     },
     { expect: { timeout: 10_000 }, use: { baseURL: url, actionTimeout: 10_000 } },
   );
-  fs.cpSync(path.join(repo, 'src/plain/plain-steps'), project.path('plain'), { recursive: true });
+  const importer = new Project(
+    { 'openapi.yaml': read('fixtures/shop/public/openapi.yaml') },
+    { wrap: true, use: { baseURL: url } },
+  );
+  await importer.cli(['import', 'openapi.yaml', '--no-verify']);
+  fs.cpSync(importer.path('.intentwright/contracts'), project.path('.intentwright/contracts'), { recursive: true });
   const { code, output } = await project.test([], { PASSWORD: 'customer-demo-pass', API_KEY: 'sample-key' });
   expect(code, output).toBe(0);
   expect(output).toContain(`${specs.length} passed`);

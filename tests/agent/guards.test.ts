@@ -217,7 +217,7 @@ test('files outside memory are neither written nor uploaded, and no secret is wr
 });
 
 test('a skill sees only its own tools, and any other is refused', () => {
-  expect(model.asked.narrow[0].tools).toEqual(['http_request', 'finish']);
+  expect(model.asked.narrow[0].tools).toEqual(['http_request', 'list_endpoints', 'finish']);
   expect(model.results('narrow', 0)).toEqual([
     ...['browser_open', 'http_login', 'spawn_subagent'].map((name) =>
       expect.stringContaining(`you have no tool ${name}`),

@@ -186,7 +186,7 @@ test('a log tells each entry once, waits for the end of a line, and survives bei
   expect(run.news('log')).toEqual(['a much longer entry']);
 });
 
-test.each(['', '# why\n', '\ufeff# why\r\nversion: 1\r\nlabels: [a]\r\nrejectedHeals:\r\n'])(
+test.each(['', '# why\n', '\ufeff# why\r\nversion: 1\r\nnotes: [a]\r\nrejectedHeals:\r\n'])(
   'a rejection is added once to the decisions %j, which keep the rest',
   async (text) => {
     const root = folder();
@@ -197,6 +197,6 @@ test.each(['', '# why\n', '\ufeff# why\r\nversion: 1\r\nlabels: [a]\r\nrejectedH
     await rejectHeals(root, [heal, { ...heal, after: '2' }]);
     expect(rejectedHeals(root)).toEqual([heal, { ...heal, after: '2' }]);
     const saved = fs.readFileSync(decisionsPath(root), 'utf8');
-    for (const kept of text.match(/# why\r?\n|labels/g) ?? []) expect(saved).toContain(kept);
+    for (const kept of text.match(/# why\r?\n|notes/g) ?? []) expect(saved).toContain(kept);
   },
 );

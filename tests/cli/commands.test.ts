@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { sayingsOf } from '../../src/cli/prune/sayings.ts';
-import { parseSource } from '../../src/cli/source.ts';
+import { parseSource } from '../../src/source/parse.ts';
 import { button, cacheOf } from '../cache/samples.ts';
 import { Project, specOf } from '../support/project.ts';
 
