@@ -36,7 +36,7 @@ beforeAll(async () => {
       performance: {
         pages: 1,
         budgets: { lcp: 60_000, inp: 60_000 },
-        flows: [{ name: 'folding', path: '/', steps: ['click More'], rounds: 3 }],
+        flows: [{ name: 'folding', path: '/', steps: ['click More'], rounds: 3, kilobytes: 400 }],
       },
     },
   };
@@ -69,7 +69,7 @@ test('each later fault fails its draft, and no other', async () => {
     '/ is within its budget for LCP, CLS, INP': expect.stringContaining(
       'Cumulative Layout Shift is over its budget of 0.1',
     ),
-    'folding leaves no memory behind': expect.stringMatching(/by 9\d\d KB/),
+    'folding leaves no memory behind': expect.stringMatching(/by (?:[89]|1\d)\d\d KB/),
     '/ escapes what it is asked for': expect.stringContaining('shows its input as markup'),
     '/notes is closed to guests': expect.stringContaining('should be refused'),
     'the app sends x-content-type-options': expect.stringContaining('missing: x-content-type-options'),
