@@ -22,7 +22,8 @@ const entryPoints = {
 };
 
 // The runner and every worker load these. As their hundreds of files, they would cost more than a short test does.
-const INLINED = ['fflate', 'js-yaml', 'yaml', 'zod'];
+// OpenAI's client is here for its size: installed, it is 13 MB.
+const INLINED = ['fflate', 'js-yaml', 'openai', 'yaml', 'zod'];
 
 fs.rmSync(dist, { recursive: true, force: true });
 

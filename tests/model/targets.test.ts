@@ -150,7 +150,7 @@ beforeAll(async () => {
   // A warm run must get by without the client's code and its libraries.
   const chunk = project
     .files('node_modules/intentwright/dist')
-    .find((file) => /from "openai"/.test(project.read(file)));
+    .find((file) => /node_modules\/openai\/client/.test(project.read(file)));
   const client = project.read(chunk);
   project.write({ [chunk]: 'throw new Error("the model client was loaded");' });
   warm = await run({ only: RECORDED });
