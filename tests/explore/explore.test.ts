@@ -1,4 +1,5 @@
 // The explorer on a server-rendered app, a single-page app and some awkward sites.
+import fs from 'node:fs';
 import path from 'node:path';
 import { buildSync } from 'esbuild';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -71,6 +72,12 @@ beforeAll(async () => {
       'explore.spec.mjs': `import './node_modules/intentwright/dist/unit.js';`,
     },
     { timeout: 0, workers: 2, fullyParallel: true },
+  );
+  // The build bundles it, and this bundle leaves every package out.
+  fs.symlinkSync(
+    path.join(import.meta.dirname, '../../node_modules/openai'),
+    project.path('node_modules/openai'),
+    'junction',
   );
   const outfile = project.path('node_modules/intentwright/dist/unit.js');
   buildSync({
